@@ -1,0 +1,34 @@
+"""The `fs-review` command. Each module adds its subcommand in `register` and imports lazily."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from fs_review.cli import baselines, export, show
+from fs_review.errors import InputError
+
+_COMMANDS = (show, export, baselines)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="fs-review", description="Verifiable-reward environments for finance agents."
+    )
+    parser.add_argument("--version", action="version", version=version("fs-review"))
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for command in _COMMANDS:
+        command.register(commands)
+    options = parser.parse_args(arguments)
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"fs-review: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader has had enough, as with `| head`. Keep the flush at exit from failing too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status

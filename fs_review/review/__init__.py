@@ -1,0 +1,1 @@
+"""The fs-review environment: statements, their checks, planted defects and the reward."""
