@@ -25,10 +25,15 @@ class Period(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Figure:
-    """One printed number, in the units printed. `step` is what it was rounded to; 0 if exact."""
+    """One printed number, in the units printed."""
 
     value: Number
+    # What it was rounded to, in those units; 0 if it is exact.
     step: Number = 0
+    # What one printed unit stands for. Only ratios read it, as shares may have their own unit.
+    scale: int = 1
+    # False where a reader cannot vouch for the line's role in this one cell. It is still cast.
+    placed: bool = True
 
 
 # A figure with the sign, 1 or -1, that it takes in a sum.

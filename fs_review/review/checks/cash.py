@@ -1,0 +1,106 @@
+"""Checks of the cash-flow statement against everything else. Inflows are positive."""
+
+from collections.abc import Iterator
+
+from fs_review.review.checks.facts import Facts
+from fs_review.review.checks.registry import check
+from fs_review.review.checks.tie import Tie, negated
+
+WORKING_ASSETS = ("receivables", "contract_assets", "inventory", "prepaid")
+WORKING_LIABILITIES = ("payables", "accrued", "deferred_revenue", "tax_payable")
+
+
+@check(
+    level=1,
+    rule="closing or opening cash on the cash-flow statement ≠ cash on the balance sheet at that"
+    " date, after adding any restricted or other cash that the statement says it includes; or a"
+    " note that bridges the two disagrees with either",
+    small_rule="cash on the balance sheet ≠ closing cash on the cash-flow statement",
+    needs="cash on the balance sheet and closing cash on the cash-flow statement, at one date",
+)
+def cash_mismatch(facts: Facts) -> Iterator[Tie]:
+    """`cash_bridge.other` is any line, anywhere, that the cash-flow total counts besides cash."""
+    for day, stated in facts.balances("cash_flow"):
+        if cash := facts.at("balance.cash", day):
+            other = facts.at("cash_bridge.other", day)
+            restricted = facts.at("balance.restricted_cash", day)
+            if other or not restricted:
+                yield Tie(stated, cash + other)
+            if restricted:
+                yield Tie(stated, cash + restricted)
+        if bridged := facts.at("cash_bridge.total", day):
+            yield Tie(stated, bridged)
+    yield from facts.agree("cash_bridge.cash", "balance.cash")
+    yield from facts.agree("cash_bridge.other", "balance.restricted_cash")
+
+
+@check(
+    level=2,
+    rule="a working-capital line of the cash flows ≠ the movement in that balance-sheet line, in"
+    " size or sign (a rise in an asset is an outflow; a rise in a liability is an inflow)",
+    needs="working-capital lines that can be traced to the balance sheet at both dates",
+)
+def working_capital_mismatch(facts: Facts) -> Iterator[Tie]:
+    for name in (*WORKING_ASSETS, *WORKING_LIABILITIES):
+        for period, stated in facts[f"cash_flow.change_in_{name}"].items():
+            if fall := facts.less_rise(f"balance.{name}", period):
+                yield Tie(stated, fall if name in WORKING_ASSETS else negated(fall))
+
+
+@check(
+    level=2,
+    rule="dividends paid to the company's shareholders in the cash flows ≠ dividends declared out"
+    " of retained earnings − the rise in dividends payable, where the balance sheet has that line",
+    needs="dividends paid, dividends declared and any dividends payable",
+)
+def dividends_mismatch(facts: Facts) -> Iterator[Tie]:
+    for period, paid in facts["cash_flow.dividends"].items():
+        declared = facts.during("equity.dividends:retained_earnings", period)
+        fall = facts.less_rise("balance.dividends_payable", period)
+        if declared and fall is not None:
+            yield Tie(negated(paid), negated(declared) + fall)
+
+
+@check(
+    level=3,
+    rule="the year's depreciation differs between the cash flows, the fixed-asset note and, where"
+    " it is a line there, the income statement",
+    needs="depreciation in two of the cash flows, the income statement and a fixed-asset note",
+)
+def depreciation_mismatch(facts: Facts) -> Iterator[Tie]:
+    return facts.agree("cash_flow.depreciation", "depreciation.charge", "income.depreciation")
+
+
+@check(
+    level=3,
+    rule="cash paid for fixed assets ≠ additions in the fixed-asset note − the rise in capital"
+    " expenditure payable, where the balance sheet has that line",
+    needs="purchases of fixed assets in the cash flows, and additions in a note",
+)
+def capex_mismatch(facts: Facts) -> Iterator[Tie]:
+    for period, paid in facts["cash_flow.capex"].items():
+        additions = facts.during("cost.additions", period)
+        fall = facts.less_rise("balance.capex_payable", period)
+        if additions and fall is not None:
+            yield Tie(negated(paid), additions + fall)
+
+
+@check(
+    level=3,
+    rule="debt raised or repaid in the cash flows ≠ the same movement in the debt note",
+    needs="borrowings in the cash flows, and a roll-forward of debt",
+)
+def borrowings_mismatch(facts: Facts) -> Iterator[Tie]:
+    yield from facts.agree("cash_flow.debt_raised", "debt.raised")
+    yield from facts.agree("cash_flow.debt_repaid", "debt.repaid")
+
+
+@check(
+    level=3,
+    rule="share-based pay, share issues, buybacks or distributions to non-controlling interests in"
+    " the cash flows ≠ that row's total in the statement of equity",
+    needs="share-based pay or share transactions in both the cash flows and the equity statement",
+)
+def equity_flow_mismatch(facts: Facts) -> Iterator[Tie]:
+    for name in ("share_based_pay", "share_issue", "buyback", "nci_distribution"):
+        yield from facts.agree(f"cash_flow.{name}", f"equity.{name}")

@@ -1,0 +1,133 @@
+"""Checks inside one table: casts, cross-casts, roll-forwards and the balance sheet's balance."""
+
+from collections.abc import Iterator
+
+from fs_review.review.checks.facts import Facts, terms_in_column
+from fs_review.review.checks.registry import check
+from fs_review.review.checks.tie import Tie
+from fs_review.review.model import Column, Line
+
+_CASH_ROLL = ("cash_flow.net_change", "cash_flow.closing")
+
+
+def _kind_of_sum(line: Line) -> str:
+    """Every sum down a column belongs to exactly one kind. Its role says which."""
+    role = line.role or ""
+    if role in _CASH_ROLL:
+        return "cash"
+    if role.startswith("equity.closing"):
+        return "equity"
+    return "note" if role.endswith(".closing") else "cast"
+
+
+def _sums(facts: Facts, kind: str) -> Iterator[tuple[Line, Column, Tie]]:
+    for table, line in facts.totals:
+        if _kind_of_sum(line) == kind:
+            for index, figure in enumerate(line.figures):
+                if figure is not None and (terms := terms_in_column(line, index)):
+                    yield line, table.columns[index], Tie([(1, figure)], terms)
+
+
+def _is_retained_earnings(line: Line, column: Column) -> bool:
+    return (
+        column.component == "retained_earnings" or line.role == "equity.closing:retained_earnings"
+    )
+
+
+@check(
+    level=1,
+    rule="total assets ≠ liabilities + equity, counting any non-controlling interests and"
+    " mezzanine equity; or net assets ≠ total equity",
+    small_rule="total assets ≠ total liabilities + total equity",
+    needs="total assets, and the totals of liabilities and equity",
+)
+def unbalanced_balance_sheet(facts: Facts) -> Iterator[Tie]:
+    yield from facts.agree("balance.total_assets", "balance.total_liabilities_and_equity")
+    yield from facts.agree("balance.net_assets", "balance.total_equity")
+    # The printed grand total may itself be wrong, so compare with its parts too.
+    for table, line in facts.totals:
+        if line.role == "balance.total_liabilities_and_equity":
+            for index, column in enumerate(table.columns):
+                assets = column.period and facts.during("balance.total_assets", column.period)
+                if assets and (parts := terms_in_column(line, index)):
+                    yield Tie(assets, parts)
+    if not facts["balance.total_liabilities_and_equity"]:
+        for period, assets in facts["balance.total_assets"].items():
+            liabilities = facts.during("balance.total_liabilities", period)
+            equity = facts.during("balance.total_equity", period)
+            if liabilities and equity:
+                yield Tie(assets, liabilities + facts.during("balance.mezzanine", period) + equity)
+
+
+@check(
+    level=1,
+    rule="opening retained earnings + every movement shown in them ≠ closing retained earnings",
+    small_rule="opening retained earnings + net income − dividends ≠ closing retained earnings",
+    needs="a roll-forward of retained earnings",
+)
+def retained_earnings_mismatch(facts: Facts) -> Iterator[Tie]:
+    for line, column, tie in _sums(facts, "equity"):
+        if _is_retained_earnings(line, column):
+            yield tie
+
+
+@check(
+    level=2,
+    rule="a subtotal or total (such as gross profit, net income, a section of the cash flows or"
+    " a note's total) ≠ the lines above it that it sums; sums with a kind of their own are"
+    " reported under that kind",
+    needs="a total with the lines that it sums",
+)
+def casting_error(facts: Facts) -> Iterator[Tie]:
+    return (tie for _, _, tie in _sums(facts, "cast"))
+
+
+@check(
+    level=2,
+    rule="on the cash-flow statement, operating + investing + financing + any exchange-rate effect"
+    " ≠ the net change in cash, or opening cash + the changes shown ≠ closing cash",
+    needs="the sections, net change, and opening and closing cash of a cash-flow statement",
+)
+def cash_rollforward_error(facts: Facts) -> Iterator[Tie]:
+    return (tie for _, _, tie in _sums(facts, "cash"))
+
+
+@check(
+    level=3,
+    rule="in a table with a total column, a row does not add across to that total",
+    needs="a table with a total column",
+)
+def cross_casting_error(facts: Facts) -> Iterator[Tie]:
+    for table in facts.statements.tables:
+        for index, column in enumerate(table.columns):
+            for line in table.lines if column.terms else ():
+                if line.monetary and line.figures and (stated := line.figures[index]) is not None:
+                    parts = [
+                        (sign, figure)
+                        for sign, other in column.terms
+                        if (figure := line.figures[other]) is not None
+                    ]
+                    if parts:
+                        yield Tie([(1, stated)], parts)
+
+
+@check(
+    level=3,
+    rule="in any column of the statement of equity other than retained earnings, total columns"
+    " included, opening balance + movements ≠ closing balance",
+    needs="a statement of changes in equity",
+)
+def equity_rollforward_error(facts: Facts) -> Iterator[Tie]:
+    for line, column, tie in _sums(facts, "equity"):
+        if not _is_retained_earnings(line, column):
+            yield tie
+
+
+@check(
+    level=3,
+    rule="in a note's roll-forward (allowance, fixed-asset cost, accumulated depreciation, debt),"
+    " opening balance + movements ≠ closing balance",
+    needs="a roll-forward in a note",
+)
+def note_rollforward_error(facts: Facts) -> Iterator[Tie]:
+    return (tie for _, _, tie in _sums(facts, "note"))

@@ -1,0 +1,68 @@
+"""One comparison of printed figures, with its rounding."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from fs_review.money import divide_rounded
+from fs_review.review.model import Figure, Number, Term
+
+
+@dataclass(slots=True, eq=False)
+class Tie:
+    """`stated` should equal `expected`, or `expected` ÷ `per` × `times` for a ratio.
+
+    It refers to figures and copies no value, so it shows an edit as soon as that is made.
+    """
+
+    stated: list[Term]
+    expected: list[Term]
+    per: Term | None = None
+    times: int = 1
+    kind: str = ""
+
+    def figures(self) -> Iterator[Figure]:
+        for _, figure in self.stated:
+            yield figure
+        for _, figure in self.expected:
+            yield figure
+        if self.per:
+            yield self.per[1]
+
+    def expected_value(self) -> Number:
+        if self.per is None:
+            return total(self.expected)
+        return ratio(self.expected, self.per, self.times, self.stated[0][1].step)
+
+    def gap(self) -> Number:
+        return total(self.stated) - self.expected_value()
+
+    def tolerance(self) -> Number:
+        """Each rounded figure is an interval, and a sum ties when the intervals overlap."""
+        if self.per is not None:
+            return self.stated[0][1].step
+        steps = sum(figure.step for figure in self.figures())
+        return Decimal(steps) / 2 if steps else 0
+
+    def is_broken(self) -> bool:
+        gap = self.gap()
+        return gap != 0 and abs(gap) > self.tolerance()
+
+
+def total(terms: list[Term]) -> Number:
+    result: Number = 0
+    for sign, figure in terms:
+        result += sign * figure.value
+    return result
+
+
+def negated(terms: list[Term]) -> list[Term]:
+    return [(-sign, figure) for sign, figure in terms]
+
+
+def ratio(terms: list[Term], per: Term, times: int, step: Number) -> Number:
+    """The quotient, rounded to a multiple of `step`."""
+    divisor = per[0] * per[1].value * per[1].scale
+    quotient = Fraction(total(terms) * terms[0][1].scale * times) / Fraction(divisor * step)
+    return divide_rounded(quotient.numerator, quotient.denominator) * step

@@ -1,0 +1,32 @@
+"""The fs-review environment, as the catalog sees it."""
+
+from typing import Any
+
+from fs_review.review.checks import CHECKS
+from fs_review.review.score import SUBMIT_FINDINGS
+from fs_review.spec import Spec
+from fs_review.task import Environment, HostedTask
+
+
+def _generate(spec: Spec) -> HostedTask:
+    from fs_review.review.generator import generate
+
+    return generate(spec)
+
+
+def _open_stored(spec: Spec, stored: dict[str, Any]) -> HostedTask:
+    from fs_review.review.stored import open_stored
+
+    return open_stored(spec, stored)
+
+
+ENVIRONMENT = Environment(
+    name="fs-review",
+    submit_tool=SUBMIT_FINDINGS,
+    generator=max(check.since for check in CHECKS.values()),
+    starter_sizes={},
+    has_scorings=False,
+    generate=_generate,
+    open_stored=_open_stored,
+    policies={},
+)

@@ -1,0 +1,113 @@
+"""The prompt. Its rules come from the list of checks, so it cannot drift from the key."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fs_review.review.checks import CHECKS
+from fs_review.review.model import Statements
+from fs_review.review.text import render_heading, render_statements
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """What the agent is told about a set, apart from the statements themselves."""
+
+    kinds: tuple[str, ...]
+    # The most defects that the set can hold, or None to leave that unsaid.
+    most_defects: int | None
+    # The four small statements: the rules are short, and every other tie holds.
+    small: bool = False
+    rounded: bool = False
+    by_kind_alone: bool = False
+    # The statements are read through tools, and the prompt leaves them out.
+    through_tools: bool = False
+    # Further conventions, one line each.
+    conventions: tuple[str, ...] = ()
+
+
+_TOOLS = (
+    "The annual report is too long to print here. Use list_sections, read_section and"
+    " search_report to read it, and calculate for exact arithmetic. Last year's published"
+    " statements are among its sections: they are the reference for the comparatives, and hold"
+    " no defect."
+)
+_AS_PRINTED = (
+    "Use every figure as printed. A total sums the printed subtotals beneath it, not the lines"
+    " behind those subtotals. Apply each rule to every year and column for which the figures"
+    " that it needs are printed, and report nothing that no rule covers."
+)
+_SIGNS = (
+    "A blank cell is nil. A figure in brackets or with a minus sign is negative. One table may"
+    " print as a deduction what another prints as a positive amount; that is no defect."
+)
+_EXACT = "Amounts are exact, so they must agree to the last digit."
+_ROUNDED = (
+    "Each amount is rounded on its own, so a gap of up to half a unit of the last digit for each"
+    " figure involved is rounding and no defect. Every defect is well beyond that."
+)
+_RATIOS = (
+    "A per-share amount or a rate may differ from your recomputation by one in its last digit."
+    " Give its difference in its own unit: 0.12 for a per-share amount, 2.5 for percentage points."
+)
+_RATIO_KINDS = ("eps_error", "dividends_per_share_error", "tax_rate_error")
+
+
+def write_prompt(statements: Statements, brief: Brief) -> str:
+    body = f"{render_heading(statements)}\n\n{_TOOLS}" if brief.through_tools else None
+    return "\n\n".join(
+        [
+            "You are the auditor of the financial statements below. Read them as one interlinked"
+            " whole, and report what does not tie out.",
+            body or render_statements(statements),
+            f"# Kinds of defect\n{_bullets(_rules(brief))}",
+            f"# Conventions\n{_bullets(_conventions(brief))}",
+            f"# Your answer\n{_answer_format(brief)}",
+        ]
+    )
+
+
+def _rules(brief: Brief) -> list[str]:
+    checks = (CHECKS[kind] for kind in brief.kinds)
+    return [f"{c.kind}: {c.small_rule if brief.small else c.rule}." for c in checks]
+
+
+def _conventions(brief: Brief) -> list[str]:
+    lines = ["The statements may be clean."]
+    if brief.most_defects is not None:
+        plural = "s" if brief.most_defects > 1 else ""
+        lines[0] += f" They hold at most {brief.most_defects} defect{plural}."
+    if brief.small:
+        lines.append("A figure in brackets or with a minus sign is negative.")
+    else:
+        lines += [_AS_PRINTED, _SIGNS]
+    lines.append(_ROUNDED if brief.rounded else _EXACT)
+    if any(kind in brief.kinds for kind in _RATIO_KINDS):
+        lines.append(_RATIOS)
+    return [*lines, *brief.conventions]
+
+
+def _answer_format(brief: Brief) -> str:
+    lines = [
+        "Call submit_findings once, with arguments of this form:",
+        '{"findings": [{"kind": "<a kind listed above>", "difference": <number>,'
+        ' "explanation": "<optional, never graded>"}]}',
+        'If everything ties out, send {"findings": []}.',
+        "`difference` is the size of the gap between the two sides of the rule, in the units"
+        " printed; its sign is ignored. "
+        + (
+            "Only the kind is graded."
+            if brief.by_kind_alone
+            else "A finding counts only if both its kind and its difference are right."
+        ),
+    ]
+    if not brief.small:
+        lines.append(
+            "One defect can break several rules. Reporting any one of those breaks finds it, and"
+            " reporting more of them costs nothing."
+        )
+    lines.append("Your score is F1 over the defects: misses and false findings both lower it.")
+    return "\n".join(lines)
+
+
+def _bullets(lines: Sequence[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)

@@ -1,0 +1,131 @@
+"""The `submit_findings` tool, and F1 over defects."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from fs_review.errors import InvalidSubmission
+from fs_review.grading import Grade, f1_scores
+from fs_review.review.checks import CHECKS
+from fs_review.review.key import Defect, json_number
+from fs_review.tools import Tool
+
+_LARGEST_DIFFERENCE = 10**18
+# A model that subtracts in floating point may send 0.15000000000000002 for 0.15.
+_FLOAT_NOISE = Decimal("1e-6")
+
+SUBMIT_FINDINGS = Tool(
+    "submit_findings",
+    "Submit your findings and end the review. An empty list says that everything ties out.",
+    {
+        "type": "object",
+        "properties": {
+            "findings": {
+                "type": "array",
+                "description": "One entry for each defect found.",
+                "items": {
+                    "type": "object",
+                    "properties": {
+                        "kind": {
+                            "type": "string",
+                            "enum": sorted(CHECKS),
+                            "description": "One of the kinds that the task lists.",
+                        },
+                        "difference": {
+                            "type": ["number", "null"],
+                            "description": "The size of the gap, in the units printed.",
+                        },
+                        "explanation": {
+                            "type": ["string", "null"],
+                            "description": "Optional, and never graded.",
+                        },
+                    },
+                    "required": ["kind"],
+                    "additionalProperties": False,
+                },
+            }
+        },
+        "required": ["findings"],
+        "additionalProperties": False,
+    },
+)
+
+
+class Finding(NamedTuple):
+    kind: str
+    difference: Decimal | None
+
+    def to_json(self) -> dict[str, Any]:
+        difference = None if self.difference is None else json_number(self.difference)
+        return {"kind": self.kind, "difference": difference}
+
+
+def parse_findings(arguments: object) -> list[Finding]:
+    if isinstance(arguments, dict) and isinstance(entries := arguments.get("findings"), list):
+        expanded = [{"kind": entry} if isinstance(entry, str) else entry for entry in entries]
+        arguments = {**arguments, "findings": expanded}
+    return [
+        Finding(entry["kind"], _size(entry.get("difference"), position))
+        for position, entry in enumerate(SUBMIT_FINDINGS.validate(arguments)["findings"])
+    ]
+
+
+def grade_findings(
+    findings: Sequence[Finding], defects: Sequence[Defect], *, by_kind_alone: bool
+) -> Grade:
+    if by_kind_alone:
+        findings = [Finding(finding.kind, None) for finding in findings]
+    found: set[int] = set()
+    invented = []
+    for finding in dict.fromkeys(findings):
+        hits = [i for i, defect in enumerate(defects) if _names(finding, defect, by_kind_alone)]
+        found.update(hits)
+        if not hits:
+            invented.append(finding)
+    scores = f1_scores(len(found), len(defects) - len(found), len(invented))
+    invented.sort(key=lambda finding: (finding.kind, finding.difference or 0))
+    return Grade(
+        float(scores.f1),
+        {
+            "precision": float(scores.precision),
+            "recall": float(scores.recall),
+            "clean": not defects,
+            "found": [_to_json(defect) for i, defect in enumerate(defects) if i in found],
+            "missed": [_to_json(defect) for i, defect in enumerate(defects) if i not in found],
+            "invented": [finding.to_json() for finding in invented],
+        },
+    )
+
+
+def _size(difference: float | Decimal | None, position: int) -> Decimal | None:
+    if difference is None:
+        return None
+    # NaN fails the first test, as it does not equal itself.
+    if difference != difference or abs(difference) > _LARGEST_DIFFERENCE:
+        raise InvalidSubmission(
+            f"findings[{position}].difference must be a finite number no larger than 1e18"
+        )
+    return abs(Decimal(str(difference))).quantize(_FLOAT_NOISE)
+
+
+def _names(finding: Finding, defect: Defect, by_kind_alone: bool) -> bool:
+    return any(
+        broken.kind == finding.kind
+        and (
+            by_kind_alone
+            or (
+                finding.difference is not None
+                and abs(finding.difference - broken.difference) <= broken.tolerance
+            )
+        )
+        for broken in defect.breaks
+    )
+
+
+def _to_json(defect: Defect) -> dict[str, Any]:
+    return {
+        "kind": defect.kind,
+        "difference": json_number(defect.breaks[0].difference),
+        "cause": defect.cause,
+        "breaks": [broken.to_json() for broken in defect.breaks],
+    }

@@ -1,0 +1,63 @@
+"""A review task: statements, a prompt and a key."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fs_review.grading import Grade
+from fs_review.review.key import Defect, json_number
+from fs_review.review.model import Statements
+from fs_review.review.reading import READING_TOOLS, run_reading_tool
+from fs_review.review.score import SUBMIT_FINDINGS, grade_findings, parse_findings
+from fs_review.spec import Spec
+from fs_review.task import HostedTask
+
+
+class ReviewTask(HostedTask):
+    submit_tool = SUBMIT_FINDINGS
+
+    def __init__(
+        self,
+        spec: Spec,
+        statements: Statements,
+        prompt: str,
+        kinds: Sequence[str],
+        defects: Sequence[Defect],
+        *,
+        by_kind_alone: bool = False,
+        through_tools: bool = False,
+    ) -> None:
+        super().__init__(spec)
+        self.statements = statements
+        # The kinds that the prompt lists.
+        self.kinds = tuple(kinds)
+        self.defects = tuple(defects)
+        self.by_kind_alone = by_kind_alone
+        self.reading_tools = READING_TOOLS if through_tools else ()
+        self._prompt = prompt
+
+    @property
+    def prompt(self) -> str:
+        return self._prompt
+
+    @property
+    def answer(self) -> dict[str, Any]:
+        return {
+            "findings": [
+                {"kind": defect.kind, "difference": json_number(defect.breaks[0].difference)}
+                for defect in self.defects
+            ]
+        }
+
+    def grade(self, arguments: object) -> Grade:
+        findings = parse_findings(arguments)
+        return grade_findings(findings, self.defects, by_kind_alone=self.by_kind_alone)
+
+    def run_tool(self, name: str, arguments: dict[str, Any]) -> str:
+        return run_reading_tool(self.statements, name, arguments)
+
+    def workings(self) -> str:
+        lines = []
+        for number, defect in enumerate(self.defects, 1):
+            lines.append(f"{number}. {defect.cause or defect.kind}")
+            lines += [f"   - {broken.kind}: {broken.workings}" for broken in defect.breaks]
+        return "\n".join(lines) or "Everything ties out."
