@@ -1,0 +1,1 @@
+"""The spreadsheet-ops environment: reconcile a merchant ledger with a settlement file."""

@@ -1,0 +1,93 @@
+"""A spreadsheet-ops task, and the case behind it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fs_review.grading import Grade
+from fs_review.reconcile.books import Books
+from fs_review.reconcile.matching import Reconciliation, orphan_type
+from fs_review.reconcile.prompt import write_prompt
+from fs_review.reconcile.reading import READING_TOOLS, SheetReader
+from fs_review.reconcile.report import MATCHED, PAYOUT, SUBMIT_REPORT, Report
+from fs_review.reconcile.scoring import Key
+from fs_review.reconcile.sheets import Sheet, sheets_of
+from fs_review.spec import Spec
+from fs_review.task import HostedTask
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """All that a task is, as plain data. A large case has reading tools and a short report."""
+
+    prompt: str
+    sheets: Sequence[Sheet]
+    key: Report
+    workings: str
+    large: bool
+
+    @classmethod
+    def of(cls, books: Books, result: Reconciliation, *, large: bool) -> "Case":
+        sheets = sheets_of(books)
+        prompt = write_prompt(
+            books, sheets, large=large, shared_references=result.has_shared_references
+        )
+        return cls(prompt, sheets, result.report(), _workings(result), large)
+
+
+class ReconcileTask(HostedTask):
+    submit_tool = SUBMIT_REPORT
+
+    def __init__(self, spec: Spec, case: Case, scoring: str) -> None:
+        super().__init__(spec)
+        self.sheets = case.sheets
+        self.large = case.large
+        self.scoring = scoring
+        self.reading_tools = READING_TOOLS if case.large else ()
+        self._case = case
+        self._reader = SheetReader(case.sheets)
+        ids = (
+            cell
+            for sheet in case.sheets
+            for name in sheet.header
+            if name.endswith("_id") or name == "reference"
+            for cell in sheet.column(name)
+        )
+        self._key = Key(case.key, ids, large=case.large)
+
+    @property
+    def prompt(self) -> str:
+        return self._case.prompt
+
+    @property
+    def answer(self) -> dict[str, Any]:
+        return self._key.answer().to_json()
+
+    def grade(self, arguments: object) -> Grade:
+        return self._key.grade(Report.from_json(SUBMIT_REPORT.validate(arguments)), self.scoring)
+
+    def run_tool(self, name: str, arguments: dict[str, Any]) -> str:
+        return self._reader.run(name, arguments)
+
+    def workings(self) -> str:
+        return self._case.workings
+
+
+def _workings(result: Reconciliation) -> str:
+    unmatched = [outcome for outcome in result.outcomes if outcome.status != MATCHED]
+    count = len(result.outcomes)
+    lines = [f"{count - len(unmatched)} of {count} ledger rows are matched. In minor units:", ""]
+    for row, status, settlements, reason in sorted(unmatched, key=lambda outcome: outcome.status):
+        cited = "".join(f", {settlement.id}" for settlement in settlements)
+        lines.append(f"- {status}: {row.id} ({row.reference or 'blank'}{cited}): {reason}")
+    lines += [
+        f"- {orphan_type(row)}: {row.id} ({row.reference or 'blank'}): "
+        f"no ledger row for this {row.event or 'settlement'} of {row.amount} {row.currency}"
+        for row in result.orphans
+    ]
+    lines += [f"- {PAYOUT}: {payout.id}: {payout.reason}" for payout in result.broken_payouts]
+    lines += [
+        f"- {currency} total: expected {expected}, settled {settled}"
+        for currency, expected, settled in result.totals()
+    ]
+    return "\n".join(lines)
