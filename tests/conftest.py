@@ -1,0 +1,27 @@
+"""Settings and fixtures for the whole suite."""
+
+import os
+
+import pytest
+
+from tests.servers import LOCAL_ONLY, running_server
+
+os.environ.update(LOCAL_ONLY)
+for name in ("FS_REVIEW_API_KEY", "OPENREWARD_API_KEY", "OPENREWARD_OTLP_ENDPOINT"):
+    os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session")
+def server():
+    """`python server.py` with its default settings, shared by every test."""
+    with running_server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def client():
+    """The real OpenReward client."""
+    from openreward import OpenReward
+
+    with OpenReward() as opened:
+        yield opened
