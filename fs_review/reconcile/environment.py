@@ -1,6 +1,6 @@
 """The spreadsheet-ops environment, as its hosts see it."""
 
-from fs_review.reconcile import two_sheets
+from fs_review.reconcile import month, two_sheets
 from fs_review.reconcile.matching import reconcile
 from fs_review.reconcile.policies import POLICIES
 from fs_review.reconcile.report import SUBMIT_REPORT
@@ -15,8 +15,12 @@ STARTER_LEVEL = 2
 
 def generate(spec: Spec) -> ReconcileTask:
     level = spec.level or STARTER_LEVEL
-    books, planted = two_sheets.generate(spec, two_sheets.LEVELS[min(level, 3)])
-    scoring = spec.scoring or "standard"
+    if level in two_sheets.LEVELS:
+        books, planted = two_sheets.generate(spec, two_sheets.LEVELS[level])
+        scoring = spec.scoring or "standard"
+    else:
+        books, planted = month.generate(spec, month.LEVELS[level])
+        scoring = "balanced"
     result = reconcile(books)
     # The rules make the key. What was planted only confirms it.
     if {outcome.row.id: outcome.status for outcome in result.outcomes} != planted:
