@@ -1,0 +1,1 @@
+"""Adapters for training and evaluation harnesses. Each imports its framework only when used."""
