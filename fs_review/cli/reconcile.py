@@ -1,0 +1,105 @@
+"""`fs-review reconcile`: reconcile a user's ledger with a settlement file."""
+
+import argparse
+import json
+import sys
+from typing import TYPE_CHECKING
+
+from fs_review.cli.options import Commands
+from fs_review.errors import InputError
+from fs_review.readers.ledgers.settings import Settings, Side
+from fs_review.reconcile.books import ACCOUNT_EVENTS
+from fs_review.reconcile.matching import reconcile
+
+if TYPE_CHECKING:
+    from fs_review.readers.ledgers.pair import Pair
+
+_SIDES: tuple[Side, Side] = ("ledger", "settlement")
+_COLUMNS = {
+    "id": "each row's ID",
+    "amount": "signed amounts",
+    "debit": "money out",
+    "credit": "money in",
+    "currency": "currency codes; or one code for the whole file",
+    "type": "event types, such as refund or payout",
+}
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser("reconcile", help="reconcile a ledger with a settlement file")
+    parser.add_argument("ledger", metavar="LEDGER", help="CSV or XLSX")
+    parser.add_argument("settlements", metavar="SETTLEMENTS", help="CSV or XLSX")
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    add_pair_options(parser)
+    parser.set_defaults(run=_run)
+
+
+def add_pair_options(parser: argparse.ArgumentParser) -> None:
+    for side in _SIDES:
+        add = parser.add_argument_group(
+            f"the {side} file",
+            "Needed only where a message asks. A COLUMN is a header or a letter.",
+        ).add_argument
+        add(
+            f"--{side}-reference",
+            action="append",
+            default=[],
+            metavar="COLUMN",
+            help="the references to join on; if repeated, the first that a row fills",
+        )
+        for field, meaning in _COLUMNS.items():
+            add(f"--{side}-{field}", metavar="COLUMN", help=meaning)
+        add(f"--{side}-units", choices=("major", "minor"), help="dollars or cents, say")
+        add(f"--{side}-decimal", choices=("point", "comma"), help="the decimal mark")
+        add(f"--{side}-sheet", metavar="NAME", help="the sheet of a workbook")
+        add(f"--{side}-encoding", metavar="NAME", help="the encoding of a CSV file")
+
+
+def read_named_pair(ledger: str, settlements: str, options: argparse.Namespace) -> "Pair":
+    from fs_review.readers.ledgers.pair import read_pair
+
+    return read_pair(ledger, settlements, *(_settings(side, options) for side in _SIDES))
+
+
+def print_remarks(pair: "Pair") -> None:
+    """For output that has no room for them, so that no line is skipped in silence."""
+    from fs_review.readers.ledgers.summary import remarks
+
+    for file in (pair.ledger, pair.settlements):
+        for remark in remarks(file):
+            print(f"{file.path}: {remark}", file=sys.stderr)
+    for path, rows in (
+        (pair.ledger.path, pair.ledger_movements),
+        (
+            pair.settlements.path,
+            [row for row in pair.books.settlements if row.event in ACCOUNT_EVENTS],
+        ),
+    ):
+        if rows:
+            print(f"{path}: Payouts, transfers and fees, left out: {len(rows):,}", file=sys.stderr)
+
+
+def _settings(side: Side, options: argparse.Namespace) -> Settings:
+    fields = ("reference", *_COLUMNS, "units", "decimal", "sheet", "encoding")
+    settings = Settings(side, **{field: getattr(options, f"{side}_{field}") for field in fields})
+    if settings.amount and (settings.debit or settings.credit):
+        raise InputError(f"give --{side}-amount, or --{side}-debit and --{side}-credit; not both")
+    return settings
+
+
+def _run(options: argparse.Namespace) -> int:
+    from fs_review.readers.ledgers.pair import without_cycle_collection
+    from fs_review.readers.ledgers.summary import summary
+
+    with without_cycle_collection():
+        pair = read_named_pair(options.ledger, options.settlements, options)
+        result = reconcile(pair.books)
+        if options.json:
+            print_remarks(pair)
+            print(json.dumps(result.to_json()))
+        else:
+            # A terminal that cannot show a reference gets its escapes, not a crash.
+            encoding = sys.stdout.encoding or "utf-8"
+            text = "\n".join(summary(pair, result))
+            print(text.encode(encoding, "backslashreplace").decode(encoding))
+        return 0 if next(result.exceptions(), None) is None else 1

@@ -1,0 +1,1 @@
+"""A user's ledger and settlement file, read into the books that the engine reconciles."""

@@ -1,0 +1,77 @@
+"""A ledger and a settlement file, made into one set of books."""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from fs_review.readers.ledgers.files import File, read_file
+from fs_review.readers.ledgers.settings import Settings
+from fs_review.reconcile.books import (
+    ACCOUNT_EVENTS,
+    Books,
+    LedgerRow,
+    Settlement,
+    with_distinct_ids,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    # Their rows have moved to `books` and `ledger_movements`.
+    ledger: File
+    settlements: File
+    books: Books
+    # The ledger's own payouts, transfers and fees. No settlement is expected for them.
+    ledger_movements: list[LedgerRow]
+
+
+def read_pair(
+    ledger_path: str,
+    settlement_path: str,
+    ledger_settings: Settings = Settings("ledger"),  # noqa: B008 (it is frozen)
+    settlement_settings: Settings = Settings("settlement"),  # noqa: B008
+) -> Pair:
+    ledger = read_file(ledger_path, ledger_settings)
+    references = {row.reference for row in ledger.rows} - {""}
+    settled = read_file(settlement_path, settlement_settings, references)
+    booked, settlements = ledger.rows, settled.rows
+    if settled.is_plain:
+        settlements = _with_booked_transfers(settlements, booked)
+        booked = _with_booked_transfers(booked, settled.rows)
+    booked = with_distinct_ids(booked)
+    sales = [row for row in booked if row.event not in ACCOUNT_EVENTS]
+    # An event that one side cannot name must not keep two rows apart.
+    typed = all(row.event for rows in (sales, settlements) for row in rows if row.reference)
+    books = Books(
+        [LedgerRow(*row[:4], row.event if typed else "", "", row.line) for row in sales],
+        with_distinct_ids(settlements),
+    )
+    movements = [LedgerRow(*row[:7]) for row in booked if row.event in ACCOUNT_EVENTS]
+    return Pair(replace(ledger, rows=[]), replace(settled, rows=[]), books, movements)
+
+
+@contextmanager
+def without_cycle_collection() -> Iterator[None]:
+    """Millions of rows hold no cycles, and searching them for some would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _with_booked_transfers(
+    rows: list[Settlement], others: Sequence[Settlement]
+) -> list[Settlement]:
+    """A bank calls a customer's payment a transfer. One that the other file has is no movement."""
+    references = {row.reference for row in rows if row.event == "transfer"} - {""}
+    if not references:
+        return rows
+    shared = references.intersection(row.reference for row in others)
+    return [
+        row._replace(event="") if row.event == "transfer" and row.reference in shared else row
+        for row in rows
+    ]

@@ -1,0 +1,30 @@
+"""What a user can say about one file, where the file does not say it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Side = Literal["ledger", "settlement"]
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """Each field is the option `--SIDE-FIELD`. A column is named by its header or its letter."""
+
+    side: Side
+    id: str | None = None
+    # A row's reference is the first of these columns that it fills.
+    reference: Sequence[str] = ()
+    amount: str | None = None
+    debit: str | None = None
+    credit: str | None = None
+    # A column, or the code of every row's currency.
+    currency: str | None = None
+    type: str | None = None
+    units: Literal["major", "minor"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+    def option(self, field: str) -> str:
+        return f"--{self.side}-{field}"
