@@ -3,15 +3,11 @@
 from typing import Any
 
 from fs_review.review.checks import CHECKS
+from fs_review.review.generator import generate
+from fs_review.review.policies import POLICIES
 from fs_review.review.score import SUBMIT_FINDINGS
 from fs_review.spec import Spec
 from fs_review.task import Environment, HostedTask
-
-
-def _generate(spec: Spec) -> HostedTask:
-    from fs_review.review.generator import generate
-
-    return generate(spec)
 
 
 def _open_stored(spec: Spec, stored: dict[str, Any]) -> HostedTask:
@@ -26,7 +22,7 @@ ENVIRONMENT = Environment(
     generator=max(check.since for check in CHECKS.values()),
     starter_sizes={},
     has_scorings=False,
-    generate=_generate,
+    generate=generate,
     open_stored=_open_stored,
-    policies={},
+    policies=POLICIES,
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 from fs_review.review.checks import Tie
 from fs_review.review.checks.tie import total
-from fs_review.review.model import Cell, Figure, Number, Statements, Term
+from fs_review.review.model import Cell, Figure, Number, Statements, Term, size
 from fs_review.review.text import format_number, line_text
 
 
@@ -66,6 +66,8 @@ class Workings:
         table = self._statements.tables[cell.table]
         label = line_text(table, table.lines[cell.line])
         column = table.columns[cell.column].label
+        if (period := table.lines[cell.line].period) and str(period.end.year) not in label:
+            label += f", {period.end.year}"
         other = self.cells[beside] if beside else None
         if other is None or other.table != cell.table:
             return f"{label} [{table.title}, {column}]"
@@ -82,7 +84,7 @@ class Workings:
             expected += f" × {tie.times}" if tie.times != 1 else ""
         if tie.per or len(tie.expected) > 1 or tie.expected[0][0] < 0:
             expected += f" = {format_number(tie.expected_value())}"
-        gap = abs(tie.gap())
+        gap = size(tie.gap())
         ids = [self.cells[figure].id for figure in tie.figures()]
         return Break(
             tie.kind,

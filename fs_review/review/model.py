@@ -13,6 +13,11 @@ from typing import Literal, NamedTuple
 Number = int | Decimal
 
 
+def size(value: Number) -> Number:
+    """`abs`, typed for a Number."""
+    return value if value >= 0 else 0 - value
+
+
 class Period(NamedTuple):
     """`start` is the date of the opening balances, so it equals the prior period's `end`.
 

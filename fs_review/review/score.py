@@ -8,6 +8,7 @@ from fs_review.errors import InvalidSubmission
 from fs_review.grading import Grade, f1_scores
 from fs_review.review.checks import CHECKS
 from fs_review.review.key import Defect, json_number
+from fs_review.review.model import size
 from fs_review.tools import Tool
 
 _LARGEST_DIFFERENCE = 10**18
@@ -115,7 +116,7 @@ def _names(finding: Finding, defect: Defect, by_kind_alone: bool) -> bool:
             by_kind_alone
             or (
                 finding.difference is not None
-                and abs(finding.difference - broken.difference) <= broken.tolerance
+                and size(finding.difference - broken.difference) <= broken.tolerance
             )
         )
         for broken in defect.breaks

@@ -168,10 +168,11 @@ def _income_statement(source: StatementSet, columns: list[Column]) -> Table:
 
 def _retained_earnings(source: StatementSet, columns: list[Column]) -> Table:
     table = TableBuilder("Retained-earnings reconciliation", columns, "equity.")
+    opening = source.opening_retained_earnings
     movements = [
-        table.line("Opening retained earnings", [source.opening_retained_earnings]),
-        table.line("Net income", [source.net_income]),
-        table.line("Dividends", [-source.dividends]),
+        table.line("Opening retained earnings", [opening], "opening:retained_earnings"),
+        table.line("Net income", [source.net_income], "net_income:retained_earnings"),
+        table.line("Dividends", [-source.dividends], "dividends:retained_earnings"),
     ]
     closing = source.closing_retained_earnings
     _total(table, "Closing retained earnings", closing, movements, "closing:retained_earnings")
@@ -183,10 +184,15 @@ def _balance_sheet(source: StatementSet, columns: list[Column]) -> Table:
     assets = [table.line("Cash", [source.cash], "cash"), *_lines(table, source.other_assets)]
     _total(table, "Total assets", source.total_assets, assets, "total_assets")
     owed = _lines(table, source.liabilities)
-    liabilities = _total(table, "Total liabilities", source.total_liabilities, owed)
+    liabilities = _total(
+        table, "Total liabilities", source.total_liabilities, owed, "total_liabilities"
+    )
     owned = _lines(table, source.capital)
     owned.append(table.line("Retained earnings", [source.closing_retained_earnings]))
-    claims = [liabilities, _total(table, "Total equity", source.total_equity, owned)]
+    claims = [
+        liabilities,
+        _total(table, "Total equity", source.total_equity, owned, "total_equity"),
+    ]
     both = source.total_liabilities_and_equity
     _total(table, "Total liabilities and equity", both, claims, "total_liabilities_and_equity")
     return table.table

@@ -25,6 +25,18 @@ class TableBuilder:
     def heading(self, label: str) -> None:
         self.table.lines.append(Line(label))
 
+    def figures(self, amounts: Amounts) -> list[Figure | None]:
+        if (divisor := self._divisor) == 1:
+            return [None if amount is None else Figure(amount) for amount in amounts]
+        return [
+            None if amount is None else Figure(divide_rounded(amount, divisor), 1)
+            for amount in amounts
+        ]
+
+    def ratio(self, label: str, figures: list[Figure | None], role: str, indent: int = 1) -> None:
+        line = Line(label, figures, self._prefix + role, indent=indent, monetary=False)
+        self.table.lines.append(line)
+
     def line(
         self,
         label: str,
@@ -38,13 +50,7 @@ class TableBuilder:
     ) -> Line:
         if sign < 0:
             amounts = [None if amount is None else -amount for amount in amounts]
-        if (divisor := self._divisor) == 1:
-            figures = [None if amount is None else Figure(amount) for amount in amounts]
-        else:
-            figures = [
-                None if amount is None else Figure(divide_rounded(amount, divisor), 1)
-                for amount in amounts
-            ]
+        figures = self.figures(amounts)
         line = Line(label, figures, role and self._prefix + role, sign, list(terms), period, indent)
         self._exact[line] = amounts
         self.table.lines.append(line)

@@ -1,6 +1,6 @@
 """Statements as the plain text that a model reads."""
 
-from fs_review.review.model import Line, Number, Statements, Table
+from fs_review.review.model import Line, Number, Statements, Table, size
 
 
 def format_number(value: Number, negatives: str = "minus") -> str:
@@ -14,7 +14,7 @@ def sentence_parts(line: Line) -> tuple[str, ...]:
     amount, change = line.figures
     assert amount is not None and change is not None
     direction = "rose" if change.value >= 0 else "fell"
-    return format_number(amount.value), format_number(abs(change.value)), direction
+    return format_number(amount.value), format_number(size(change.value)), direction
 
 
 def line_text(table: Table, line: Line) -> str:

@@ -20,7 +20,8 @@ class Facts:
         self.totals: list[tuple[Table, Line]] = []
         for table in statements.tables:
             for line in table.lines:
-                if line.terms:
+                # Last year's published statements are a reference, and are not under review.
+                if line.terms and not (line.role or "").startswith("published."):
                     self.totals.append((table, line))
                 if line.role is not None:
                     self._add(table, line, line.role)

@@ -9,8 +9,9 @@ from fs_review.review.checks.tie import Tie, negated
 
 @check(
     level=4,
-    rule="an earlier year's figure ≠ what was previously reported for it + any disclosed"
-    " reclassification, or the reclassification note misquotes either figure",
+    rule="an earlier year's figure on the income statement, balance sheet or cash-flow statement ≠"
+    " what was previously reported for it + any disclosed reclassification, or the"
+    " reclassification note misquotes either figure",
     needs="previously reported figures",
 )
 def comparative_mismatch(facts: Facts) -> Iterator[Tie]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fs_review.review.checks.facts import Facts, terms_in_column
 from fs_review.review.checks.registry import check
 from fs_review.review.checks.tie import Tie
-from fs_review.review.model import Column, Line
+from fs_review.review.model import Column, Line, Period, Term
 
 _CASH_ROLL = ("cash_flow.net_change", "cash_flow.closing")
 
@@ -44,19 +44,28 @@ def _is_retained_earnings(line: Line, column: Column) -> bool:
 def unbalanced_balance_sheet(facts: Facts) -> Iterator[Tie]:
     yield from facts.agree("balance.total_assets", "balance.total_liabilities_and_equity")
     yield from facts.agree("balance.net_assets", "balance.total_equity")
-    # The printed grand total may itself be wrong, so compare with its parts too.
+    # A printed total may itself be wrong, so an auditor may add up its parts instead.
+    for period, assets in facts["balance.total_assets"].items():
+        if claims := _claims(facts, period):
+            yield Tie(assets, claims)
+            equity = facts.during("balance.total_equity", period)
+            parent = facts.during("balance.parent_equity", period)
+            minority = facts.during("balance.nci", period)
+            if parent and minority and len(equity) == 1 and equity[0] in claims:
+                yield Tie(assets, [t for t in claims if t != equity[0]] + parent + minority)
+
+
+def _claims(facts: Facts, period: Period) -> list[Term]:
+    """Liabilities, mezzanine and equity, as the lines that their grand total sums if it has one."""
     for table, line in facts.totals:
         if line.role == "balance.total_liabilities_and_equity":
-            for index, column in enumerate(table.columns):
-                assets = column.period and facts.during("balance.total_assets", column.period)
-                if assets and (parts := terms_in_column(line, index)):
-                    yield Tie(assets, parts)
-    if not facts["balance.total_liabilities_and_equity"]:
-        for period, assets in facts["balance.total_assets"].items():
-            liabilities = facts.during("balance.total_liabilities", period)
-            equity = facts.during("balance.total_equity", period)
-            if liabilities and equity:
-                yield Tie(assets, liabilities + facts.during("balance.mezzanine", period) + equity)
+            periods = [column.period for column in table.columns]
+            return terms_in_column(line, periods.index(period)) if period in periods else []
+    liabilities = facts.during("balance.total_liabilities", period)
+    equity = facts.during("balance.total_equity", period)
+    if not liabilities or not equity:
+        return []
+    return liabilities + facts.during("balance.mezzanine", period) + equity
 
 
 @check(

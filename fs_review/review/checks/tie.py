@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from fs_review.money import divide_rounded
-from fs_review.review.model import Figure, Number, Term
+from fs_review.review.model import Figure, Number, Term, size
 
 
 @dataclass(slots=True, eq=False)
@@ -47,7 +47,7 @@ class Tie:
 
     def is_broken(self) -> bool:
         gap = self.gap()
-        return gap != 0 and abs(gap) > self.tolerance()
+        return gap != 0 and size(gap) > self.tolerance()
 
 
 def total(terms: list[Term]) -> Number:

@@ -1,0 +1,1 @@
+"""A company's years, simulated as balanced double-entry postings."""

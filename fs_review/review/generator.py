@@ -1,0 +1,53 @@
+"""From a spec to a task: books, statements, planted defects, prompt and key."""
+
+from functools import cache
+
+from fs_review.review.checks import CHECKS
+from fs_review.review.layout.assemble import clean_statements
+from fs_review.review.levels import LEVELS, Level
+from fs_review.review.planting import plant_defects
+from fs_review.review.prompt import Brief, write_prompt
+from fs_review.review.task import ReviewTask
+from fs_review.seeding import Stream
+from fs_review.spec import Spec
+
+# Exactly 3 of every 20 tasks are clean, at hashed positions, so a small split holds 15% too.
+_BLOCK = 20
+_CLEAN_IN_BLOCK = 3
+
+
+def generate(spec: Spec) -> ReviewTask:
+    assert spec.level is not None and spec.generator is not None
+    level, brief = LEVELS[spec.level], _brief(spec.level, spec.generator)
+    statements = clean_statements(spec, level)
+    draws = spec.stream("defects")
+    count = 0 if _is_clean(spec) else draws.between(1, level.most_defects)
+    kinds = [draws.choice(brief.kinds)] if level.small else brief.kinds
+    defects = plant_defects(statements, kinds, count, draws, spec.generator)
+    if count and not defects:
+        raise RuntimeError(f"no defect could be planted in {spec}")
+    prompt = write_prompt(statements, brief)
+    return ReviewTask(
+        spec, statements, prompt, brief.kinds, defects, through_tools=level.annual_report
+    )
+
+
+def _is_clean(spec: Spec) -> bool:
+    assert spec.generator is not None and spec.seed is not None and spec.index is not None
+    block, position = divmod(spec.index, _BLOCK)
+    draws = Stream(spec.environment, spec.generator, spec.split, spec.seed, block, "clean")
+    return draws.shuffled(range(_BLOCK))[position] < _CLEAN_IN_BLOCK
+
+
+@cache
+def _brief(number: int, generator: int) -> Brief:
+    level: Level = LEVELS[number]
+    checks = [c for c in CHECKS.values() if c.level <= number and c.since <= generator]
+    checks.sort(key=lambda check: (check.level, check.kind))
+    return Brief(
+        tuple(check.kind for check in checks),
+        level.most_defects,
+        small=level.small,
+        rounded=level.rounded,
+        through_tools=level.annual_report,
+    )

@@ -1,0 +1,107 @@
+"""Labels. Two entries are US GAAP and IFRS; four are two house styles of each."""
+
+WORDING: dict[str, tuple[str, ...]] = {
+    # Titles
+    "income_title": (
+        "Statement of income",
+        "Statement of operations",
+        "Income statement",
+        "Statement of profit or loss",
+    ),
+    "balance_title": (
+        "Balance sheet",
+        "Balance sheet",
+        "Balance sheet",
+        "Statement of financial position",
+    ),
+    "equity_title": ("Statement of stockholders' equity", "Statement of changes in equity"),
+    "fixed_assets_title": ("Property and equipment", "Property, plant and equipment"),
+    "debt_title": ("Debt", "Borrowings"),
+    # Income statement
+    "revenue": ("Revenues", "Net revenue", "Revenue", "Revenue"),
+    "total_revenue": ("Total revenues", "Total revenue"),
+    "cost_of_sales": ("Cost of revenues", "Cost of sales", "Cost of sales", "Cost of sales"),
+    "operating_profit": (
+        "Operating income",
+        "Income from operations",
+        "Operating profit",
+        "Operating profit",
+    ),
+    "operating_profit_or_loss": ("Operating income (loss)", "Operating profit (loss)"),
+    "interest_income": ("Interest income", "Finance income"),
+    "interest_expense": ("Interest expense", "Finance costs"),
+    "pretax": ("Income before income taxes", "Profit before tax"),
+    "pretax_or_loss": ("Income (loss) before income taxes", "Profit (loss) before tax"),
+    "tax": ("Provision for income taxes", "Income tax expense", "Income tax expense", "Taxation"),
+    "net_income": ("Net income", "Net earnings", "Profit for the year", "Profit for the year"),
+    "net_income_or_loss": ("Net income (loss)", "Profit (loss) for the year"),
+    "parent_income": ("Stockholders of the parent", "Owners of the parent"),
+    "nci": ("Noncontrolling interests", "Non-controlling interests"),
+    # Balance sheet
+    "receivables": ("Accounts receivable, net", "Trade receivables"),
+    "contract_assets": ("Unbilled revenue", "Contract assets"),
+    "inventory": ("Inventories", "Inventory", "Inventories", "Inventories"),
+    "prepaid": ("Prepaid expenses", "Prepayments"),
+    "fixed_assets": ("Property and equipment, net", "Property, plant and equipment"),
+    "payables": ("Accounts payable", "Trade payables"),
+    "accrued": ("Accrued liabilities", "Accrued expenses", "Accruals", "Accruals"),
+    "deferred_revenue": ("Deferred revenue", "Contract liabilities"),
+    "tax_payable": ("Income taxes payable", "Current tax liabilities"),
+    "current_debt": ("Current portion of long-term debt", "Short-term borrowings"),
+    "long_term_debt": ("Long-term debt", "Long-term borrowings"),
+    "deferred_tax_liability": ("Deferred income taxes", "Deferred tax liabilities"),
+    "share_capital": ("Common stock", "Share capital"),
+    "apic": ("Additional paid-in capital", "Capital reserves"),
+    "treasury": ("Treasury stock", "Treasury shares"),
+    "retained_earnings": ("Retained earnings", "Retained earnings"),
+    "retained_earnings_or_loss": ("Accumulated deficit", "Accumulated losses"),
+    "aoci": ("Accumulated other comprehensive income (loss)", "Hedging and translation reserves"),
+    "parent_equity": (
+        "Total parent stockholders' equity",
+        "Total attributable to owners of the parent",
+    ),
+    "total_liabilities_and_equity": (
+        "Total liabilities and equity",
+        "Total equity and liabilities",
+    ),
+    # Cash flows and equity
+    "share_based_pay": ("Stock-based compensation", "Share-based payments"),
+    "deferred_tax": ("Deferred income tax expense", "Deferred tax expense"),
+    "operating": (
+        "Net cash provided by (used in) operating activities",
+        "Net cash from operating activities",
+    ),
+    "investing": (
+        "Net cash provided by (used in) investing activities",
+        "Net cash from investing activities",
+    ),
+    "financing": (
+        "Net cash provided by (used in) financing activities",
+        "Net cash from financing activities",
+    ),
+    "capex": (
+        "Purchases of property and equipment",
+        "Capital expenditures",
+        "Purchase of property, plant and equipment",
+        "Purchase of property, plant and equipment",
+    ),
+    "disposal": ("Proceeds from sales of property and equipment", "Proceeds from disposals"),
+    "debt_raised": ("Proceeds from issuance of debt", "Proceeds from borrowings"),
+    "debt_repaid": ("Repayments of debt", "Repayment of borrowings"),
+    "share_issue": ("Issuance of common stock", "Issue of shares"),
+    "buyback": ("Repurchases of common stock", "Share buybacks"),
+    "nci_distribution": (
+        "Distributions to noncontrolling interests",
+        "Distributions to non-controlling interests",
+    ),
+    "cumulative_effect": (
+        "Cumulative effect of new accounting standard",
+        "Adjustment on adoption of new standard",
+    ),
+    # Notes
+    "gross_receivables": ("Accounts receivable, gross", "Gross trade receivables"),
+    "net_receivables": ("Accounts receivable, net", "Net trade receivables"),
+    "allowance": ("Allowance for credit losses", "Loss allowance"),
+    "net_book_value": ("Net book value", "Carrying amount"),
+    "unrecognised": ("Change in valuation allowance", "Tax losses not recognised"),
+}

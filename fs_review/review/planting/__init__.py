@@ -1,0 +1,91 @@
+"""Plants defects in any set of statements that ties, and computes their key."""
+
+from collections.abc import Sequence
+
+from fs_review.review.checks import Tie
+from fs_review.review.key import Defect, Workings
+from fs_review.review.model import Figure, Number, Statements, size
+from fs_review.review.planting.scene import Edits, Scene
+from fs_review.review.planting.slips import make_slip
+from fs_review.seeding import Stream
+
+_ATTEMPTS_FOR_A_KIND = 25
+_ROUNDS = 6
+# A planted gap is at least this many times a check's tolerance, and this many last digits.
+_TOLERANCES = 5
+_LAST_DIGITS = 10
+
+
+def plant_defects(
+    statements: Statements,
+    kinds: Sequence[str],
+    count: int,
+    draws: Stream,
+    generator: int | None = None,
+) -> list[Defect]:
+    """Edit the statements, breaking only ties of these kinds. Gives fewer if no more will fit."""
+    scene = Scene(statements, draws, generator)
+    planter = _Planter(scene, kinds)
+    order = draws.shuffled(kind for kind in kinds if kind in scene.ties_of_kind)
+    for kind in order * _ROUNDS:
+        if len(planter.planted) == count:
+            break
+        planter.plant(kind)
+    # The key is what the checks find in print. The planter's record only groups it.
+    broken = [tie for tie in scene.ties if tie.is_broken()]
+    if set(broken) != {tie for _, ties in planter.planted for tie in ties}:
+        raise RuntimeError(f"the checks of {statements.entity} disagree with what was planted")
+    workings = Workings(statements)
+    return [Defect(tuple(map(workings.broken, ties)), cause) for cause, ties in planter.planted]
+
+
+class _Planter:
+    """Keeps defects apart: none edits a figure in a tie that another breaks."""
+
+    def __init__(self, scene: Scene, kinds: Sequence[str]) -> None:
+        self.scene = scene
+        self.kinds = set(kinds)
+        self.planted: list[tuple[str, list[Tie]]] = []
+        self.edited: set[Figure] = set()
+        self.evidence: set[Figure] = set()
+
+    def plant(self, kind: str) -> None:
+        for _ in range(_ATTEMPTS_FOR_A_KIND):
+            target = self.scene.draws.choice(self.scene.ties_of_kind[kind])
+            if self.edited.isdisjoint(target.figures()) and (slip := make_slip(self.scene, target)):
+                edits, cause = slip
+                if self.evidence.isdisjoint(edits) and (broken := self._apply(edits, target)):
+                    self.planted.append((cause, broken))
+                    self.edited.update(edits)
+                    self.evidence.update(figure for tie in broken for figure in tie.figures())
+                    return
+
+    def _apply(self, edits: Edits, target: Tie) -> list[Tie] | None:
+        """The ties that the edits break, the target first; or None, with the edits undone."""
+        touched = {tie: tie.gap() for figure in edits for tie in self.scene.ties_with[figure]}
+        for figure, change in edits.items():
+            figure.value += change
+        broken = [tie for tie, before in touched.items() if tie.gap() != before]
+        if target in broken and all(map(self._is_fair, broken)):
+            return sorted(broken, key=lambda tie: tie is not target)
+        for figure, change in edits.items():
+            figure.value -= change
+        return None
+
+    def _is_fair(self, tie: Tie) -> bool:
+        gap, tolerance = size(tie.gap()), tie.tolerance()
+        least: Number = _TOLERANCES * tolerance
+        if tie.per is None:
+            least = max(least, _LAST_DIGITS * (tie.stated[0][1].step or 1))
+        return (
+            tie.kind in self.kinds
+            and gap >= least
+            and self.edited.isdisjoint(tie.figures())
+            # One finding must never match two defects.
+            and all(
+                other.kind != tie.kind
+                or size(size(other.gap()) - gap) > tolerance + other.tolerance()
+                for _, ties in self.planted
+                for other in ties
+            )
+        )
