@@ -1,10 +1,10 @@
 """From a spec to a task: books, statements, planted defects, prompt and key."""
 
-from functools import cache
+from functools import cache, lru_cache
 
-from fs_review.review.checks import CHECKS
+from fs_review.review.checks import CHECKS, Check
 from fs_review.review.layout.assemble import clean_statements
-from fs_review.review.levels import LEVELS, Level
+from fs_review.review.levels import LEVELS
 from fs_review.review.planting import plant_defects
 from fs_review.review.prompt import Brief, write_prompt
 from fs_review.review.task import ReviewTask
@@ -23,7 +23,11 @@ def generate(spec: Spec) -> ReviewTask:
     draws = spec.stream("defects")
     count = 0 if _is_clean(spec) else draws.between(1, level.most_defects)
     kinds = [draws.choice(brief.kinds)] if level.small else brief.kinds
-    defects = plant_defects(statements, kinds, count, draws, spec.generator)
+    # The next level's checks run too, so that no defect breaks a tie that the prompt omits.
+    checks = _checks(spec.level + 1, spec.generator)
+    defects = plant_defects(
+        statements, kinds, count, draws, checks=checks, generator=spec.generator
+    )
     if count and not defects:
         raise RuntimeError(f"no defect could be planted in {spec}")
     prompt = write_prompt(statements, brief)
@@ -35,17 +39,26 @@ def generate(spec: Spec) -> ReviewTask:
 def _is_clean(spec: Spec) -> bool:
     assert spec.generator is not None and spec.seed is not None and spec.index is not None
     block, position = divmod(spec.index, _BLOCK)
-    draws = Stream(spec.environment, spec.generator, spec.split, spec.seed, block, "clean")
-    return draws.shuffled(range(_BLOCK))[position] < _CLEAN_IN_BLOCK
+    parts = spec.environment, spec.generator, spec.split, spec.seed, block
+    return position in _clean_positions(*parts)
+
+
+@lru_cache(maxsize=256)
+def _clean_positions(*parts: str | int) -> list[int]:
+    return Stream(*parts, "clean").shuffled(range(_BLOCK))[:_CLEAN_IN_BLOCK]
+
+
+@cache
+def _checks(level: int, generator: int) -> list[Check]:
+    checks = (c for c in CHECKS.values() if c.level <= level and c.since <= generator)
+    return sorted(checks, key=lambda check: (check.level, check.kind))
 
 
 @cache
 def _brief(number: int, generator: int) -> Brief:
-    level: Level = LEVELS[number]
-    checks = [c for c in CHECKS.values() if c.level <= number and c.since <= generator]
-    checks.sort(key=lambda check: (check.level, check.kind))
+    level = LEVELS[number]
     return Brief(
-        tuple(check.kind for check in checks),
+        tuple(check.kind for check in _checks(number, generator)),
         level.most_defects,
         small=level.small,
         rounded=level.rounded,

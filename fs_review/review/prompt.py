@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from fs_review.review.checks import CHECKS
 from fs_review.review.model import Statements
@@ -59,6 +60,15 @@ def write_prompt(statements: Statements, brief: Brief) -> str:
             "You are the auditor of the financial statements below. Read them as one interlinked"
             " whole, and report what does not tie out.",
             body or render_statements(statements),
+            _instructions(brief),
+        ]
+    )
+
+
+@lru_cache(maxsize=32)
+def _instructions(brief: Brief) -> str:
+    return "\n\n".join(
+        [
             f"# Kinds of defect\n{_bullets(_rules(brief))}",
             f"# Conventions\n{_bullets(_conventions(brief))}",
             f"# Your answer\n{_answer_format(brief)}",

@@ -109,7 +109,7 @@ def _find_defects(source: StatementSet, statements: Statements) -> list[Defect]:
     if not isinstance(declared, list | tuple) or any(k not in BASIC_KINDS for k in declared):
         raise InputError(f"set {source.id}: defects must be a list of {', '.join(BASIC_KINDS)}")
     workings = Workings(statements)
-    ties = find_ties(statements, generator=1)
+    ties = find_ties(statements)
     breaks = [workings.broken(tie) for tie in ties if tie.is_broken()]
     for broken in breaks:
         if broken.kind not in BASIC_KINDS:

@@ -68,13 +68,14 @@ class TableBuilder:
         period: Period | None = None,
     ) -> Line:
         """A line that sums the exact amounts behind other lines."""
-        signed = [(line.sign, line) for line in add] + [(-line.sign, line) for line in less]
-        sums = [0] * len(self.table.columns)
-        for direction, line in signed:
-            for index, amount in enumerate(self._exact[line]):
-                if amount:
-                    sums[index] += direction * amount
-        terms = [(direction * sign, line) for direction, line in signed]
+        sums, terms = [0] * len(self.table.columns), []
+        for side, lines in ((1, add), (-1, less)):
+            for line in lines:
+                direction = side * line.sign
+                terms.append((direction * sign, line))
+                for index, amount in enumerate(self._exact[line]):
+                    if amount:
+                        sums[index] += direction * amount
         return self.line(label, sums, role, sign=sign, indent=indent, period=period, terms=terms)
 
 

@@ -31,10 +31,10 @@ def heading_row(table: Table) -> str:
 def render_line(table: Table, line: Line, negatives: str) -> str:
     if table.prose:
         return line_text(table, line)
-    cells = [
-        "" if figure is None else format_number(figure.value, negatives) for figure in line.figures
-    ] or [""] * len(table.columns)
-    return f"| {'  ' * line.indent}{_one_cell(line.label)} | {' | '.join(cells)} |"
+    row = f"| {'  ' * line.indent}{_one_cell(line.label)} |"
+    for figure in line.figures or [None] * len(table.columns):
+        row += "  |" if figure is None else f" {format_number(figure.value, negatives)} |"
+    return row
 
 
 def render_table(table: Table, negatives: str) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 Balances = defaultdict[str, int]
+_RESULTS = ("income:", "expense:")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,16 +29,18 @@ class Accounts:
 
 
 class Ledger:
-    def __init__(self) -> None:
-        self.balances: Balances = defaultdict(int)
-        self.start_year()
+    def __init__(self, brought_forward: dict[str, int]) -> None:
+        self.balances: Balances = defaultdict(int, brought_forward)
+        self._start_year()
 
-    def start_year(self) -> None:
+    def _start_year(self) -> None:
         self._opening = self.balances.copy()
         self._results: Balances = defaultdict(int)
         self._movements: defaultdict[tuple[str, str], int] = defaultdict(int)
 
     def post(self, event: str, debit: str, credit: str, amount: int) -> None:
+        if not amount:
+            return
         self.balances[debit] += amount
         self.balances[credit] -= amount
         self._movements[event, debit] += amount
@@ -48,20 +51,16 @@ class Ledger:
         self.post(event, account, against, balance - self.balances[account])
 
     def profit(self) -> int:
-        return -sum([amount for name, amount in self.balances.items() if is_result(name)])
+        return -sum([amount for name, amount in self.balances.items() if name.startswith(_RESULTS)])
 
     def close_results(self, minority_share: int) -> None:
         """Move the year's profit to retained earnings and non-controlling interests."""
-        for name in [name for name in self.balances if is_result(name)]:
+        for name in [name for name in self.balances if name.startswith(_RESULTS)]:
             self._results[name] = self.balances[name]
             self.bring_to("net_income", name, 0, "retained_earnings")
         self.post("net_income", "retained_earnings", "nci", minority_share)
 
     def end_year(self) -> Accounts:
         accounts = Accounts(self._opening, self.balances.copy(), self._results, self._movements)
-        self.start_year()
+        self._start_year()
         return accounts
-
-
-def is_result(account: str) -> bool:
-    return account.startswith(("income:", "expense:"))

@@ -53,7 +53,8 @@ class Plan:
 
     def share(self, amount: int, points: Range) -> int:
         """A random part of the amount, drawn finely enough that no digit is favoured."""
-        return amount * self.draws.between(points[0] * 1000, points[1] * 1000) // (WHOLE * 1000)
+        low, high = points
+        return amount * ((low << 32) + self.draws.bits(32) * (high - low)) // (WHOLE << 32)
 
     def about(self, amount: int, points: int = WHOLE, percent: int = 10) -> int:
         spread = percent * 100
@@ -67,8 +68,8 @@ class Plan:
 
 
 def open_books(company: Company, plan: Plan) -> Ledger:
-    """Bring the balances forward. Each is posted against capital, which is then apportioned."""
-    ledger, profile, revenue = Ledger(), company.profile, company.opening_revenue
+    """Bring the balances forward. Paid-in capital takes what the rest of equity leaves."""
+    profile, revenue = company.profile, company.opening_revenue
     balances = {name: plan.working_balance(name, revenue) for name in plan.working}
     for index, amount in enumerate(plan.split(balances.pop("inventory"), plan.inventory_mix)):
         balances[f"inventory:{index}"] = amount
@@ -97,14 +98,11 @@ def open_books(company: Company, plan: Plan) -> Ledger:
     balances["current_debt"] = -plan.share(debt, (600, 1800))
     balances["long_term_debt"] = -debt - balances["current_debt"]
     balances |= _opening_equity(company, plan, sum(balances.values()))
-    for account, amount in balances.items():
-        ledger.post("brought_forward", account, "apic", amount)
-    ledger.start_year()
-    return ledger
+    return Ledger({**balances, "apic": -sum(balances.values())})
 
 
 def _opening_equity(company: Company, plan: Plan, equity: int) -> dict[str, int]:
-    """Every component but paid-in capital, which takes the rest."""
+    """Every component but paid-in capital."""
     if company.profile.loss_making:
         retained = plan.share(company.opening_revenue * plan.margin // WHOLE, (15_000, 35_000))
     else:

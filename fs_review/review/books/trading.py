@@ -196,7 +196,7 @@ class _Business:
             declared = min(wanted, max(-balances["retained_earnings"] // 2, 0))
             self.post("dividends", "retained_earnings", "dividends_payable", declared)
             owed = plan.share(declared, (1800, 3400)) if "dividends_payable" in self.has else 0
-            self.ledger.bring_to("dividends_paid", "dividends_payable", -owed, "cash")
+            self.ledger.bring_to("dividends", "dividends_payable", -owed, "cash")
         if minority > 0:
             self.post("nci_distribution", "nci", "cash", plan.share(minority, (2500, 7000)))
         if self.company.buys_back and profit > 0:

@@ -1,5 +1,6 @@
 """The figures of a set of statements, looked up by role and period."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from itertools import combinations
@@ -16,22 +17,28 @@ class Facts:
     def __init__(self, statements: Statements) -> None:
         self.statements = statements
         self.by_role: dict[str, dict[Period, list[Term]]] = {}
-        # Lines that sum others, in printed order.
-        self.totals: list[tuple[Table, Line]] = []
+        # Lines that sum others, by family, in printed order.
+        self.totals: defaultdict[str, list[tuple[Table, Line]]] = defaultdict(list)
         for table in statements.tables:
-            for line in table.lines:
-                # Last year's published statements are a reference, and are not under review.
-                if line.terms and not (line.role or "").startswith("published."):
-                    self.totals.append((table, line))
-                if line.role is not None:
-                    self._add(table, line, line.role)
+            self._add(table)
 
-    def _add(self, table: Table, line: Line, line_role: str) -> None:
-        for column, figure in zip(table.columns, line.figures, strict=False):
-            period = line.period or column.period
-            if figure is not None and figure.placed and period is not None:
-                role = f"{line_role}:{column.component}" if column.component else line_role
-                self.by_role.setdefault(role, {}).setdefault(period, []).append((line.sign, figure))
+    def _add(self, table: Table) -> None:
+        by_role, columns = self.by_role, table.columns
+        for line in table.lines:
+            if line.terms:
+                self.totals[_family(line.role or "")].append((table, line))
+            if line.role is None:
+                continue
+            for index, figure in enumerate(line.figures):
+                column = columns[index]
+                period = line.period or column.period
+                if figure is not None and figure.placed and period is not None:
+                    role = f"{line.role}:{column.component}" if column.component else line.role
+                    term = line.sign, figure
+                    if role in by_role:
+                        by_role[role].setdefault(period, []).append(term)
+                    else:
+                        by_role[role] = {period: [term]}
 
     def __getitem__(self, role: str) -> dict[Period, list[Term]]:
         return self.by_role.get(role, _NONE)
@@ -52,9 +59,10 @@ class Facts:
 
     def agree(self, *roles: str) -> Iterator[Tie]:
         """Tie every pair, so that whichever two an auditor compares, the gap is in the key."""
-        for first, second in combinations(roles, 2):
-            for period, stated in self[first].items():
-                if expected := self.during(second, period):
+        printed = [self.by_role[role] for role in roles if role in self.by_role]
+        for first, second in combinations(printed, 2):
+            for period, stated in first.items():
+                if expected := second.get(period):
                     yield Tie(stated, expected)
 
     def balances(self, roll: str, component: str = "") -> Iterator[tuple[date, list[Term]]]:
@@ -73,6 +81,18 @@ class Facts:
         if not opening or not closing:
             return None
         return [*opening, *((-sign, figure) for sign, figure in closing)]
+
+
+def _family(role: str) -> str:
+    """Every sum down a column belongs to one check. Its role says which."""
+    if role.startswith("published."):
+        # Last year's statements are a reference, and are not under review.
+        return "published"
+    if role in ("cash_flow.net_change", "cash_flow.closing"):
+        return "cash"
+    if role.startswith("equity.closing"):
+        return "equity"
+    return "note" if role.endswith(".closing") else "cast"
 
 
 def terms_in_column(line: Line, column: int) -> list[Term]:

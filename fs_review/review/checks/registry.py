@@ -42,13 +42,12 @@ def check(
     return register
 
 
-def find_ties(statements: Statements, generator: int | None = None) -> list[Tie]:
+def find_ties(statements: Statements, checks: Iterable[Check] | None = None) -> list[Tie]:
     """Every comparison that the checks can make on these statements, broken or not."""
     facts = Facts(statements)
     ties = []
-    for entry in CHECKS.values():
-        if generator is None or entry.since <= generator:
-            for tie in entry.find(facts):
-                tie.kind = entry.kind
-                ties.append(tie)
+    for entry in CHECKS.values() if checks is None else checks:
+        for tie in entry.find(facts):
+            tie.kind = entry.kind
+            ties.append(tie)
     return ties

@@ -7,25 +7,12 @@ from fs_review.review.checks.registry import check
 from fs_review.review.checks.tie import Tie
 from fs_review.review.model import Column, Line, Period, Term
 
-_CASH_ROLL = ("cash_flow.net_change", "cash_flow.closing")
 
-
-def _kind_of_sum(line: Line) -> str:
-    """Every sum down a column belongs to exactly one kind. Its role says which."""
-    role = line.role or ""
-    if role in _CASH_ROLL:
-        return "cash"
-    if role.startswith("equity.closing"):
-        return "equity"
-    return "note" if role.endswith(".closing") else "cast"
-
-
-def _sums(facts: Facts, kind: str) -> Iterator[tuple[Line, Column, Tie]]:
-    for table, line in facts.totals:
-        if _kind_of_sum(line) == kind:
-            for index, figure in enumerate(line.figures):
-                if figure is not None and (terms := terms_in_column(line, index)):
-                    yield line, table.columns[index], Tie([(1, figure)], terms)
+def _sums(facts: Facts, family: str) -> Iterator[tuple[Line, Column, Tie]]:
+    for table, line in facts.totals[family]:
+        for index, figure in enumerate(line.figures):
+            if figure is not None and (terms := terms_in_column(line, index)):
+                yield line, table.columns[index], Tie([(1, figure)], terms)
 
 
 def _is_retained_earnings(line: Line, column: Column) -> bool:
@@ -57,7 +44,7 @@ def unbalanced_balance_sheet(facts: Facts) -> Iterator[Tie]:
 
 def _claims(facts: Facts, period: Period) -> list[Term]:
     """Liabilities, mezzanine and equity, as the lines that their grand total sums if it has one."""
-    for table, line in facts.totals:
+    for table, line in facts.totals["cast"]:
         if line.role == "balance.total_liabilities_and_equity":
             periods = [column.period for column in table.columns]
             return terms_in_column(line, periods.index(period)) if period in periods else []

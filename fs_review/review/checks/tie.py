@@ -1,6 +1,5 @@
 """One comparison of printed figures, with its rounding."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -22,13 +21,9 @@ class Tie:
     times: int = 1
     kind: str = ""
 
-    def figures(self) -> Iterator[Figure]:
-        for _, figure in self.stated:
-            yield figure
-        for _, figure in self.expected:
-            yield figure
-        if self.per:
-            yield self.per[1]
+    def figures(self) -> list[Figure]:
+        terms = self.stated + self.expected
+        return [figure for _, figure in ([*terms, self.per] if self.per else terms)]
 
     def expected_value(self) -> Number:
         if self.per is None:
@@ -42,7 +37,7 @@ class Tie:
         """Each rounded figure is an interval, and a sum ties when the intervals overlap."""
         if self.per is not None:
             return self.stated[0][1].step
-        steps = sum(figure.step for figure in self.figures())
+        steps = sum([figure.step for figure in self.figures()])
         return Decimal(steps) / 2 if steps else 0
 
     def is_broken(self) -> bool:

@@ -7,6 +7,17 @@ from fs_review.review.model import Line, Table
 from fs_review.review.tables import TableBuilder
 
 _SECTIONS = ("operating", "investing", "financing")
+_INVESTING = ("capex", "disposal", "other_investing")
+_FINANCING = (
+    "debt_raised",
+    "debt_repaid",
+    "share_issue",
+    "buyback",
+    "dividends",
+    "nci_distribution",
+    "other_financing",
+)
+_SECTION_OF_EVENT = dict.fromkeys(_INVESTING, "investing") | dict.fromkeys(_FINANCING, "financing")
 
 
 def cash_flow_statement(sheet: Sheet) -> Table:
@@ -24,12 +35,13 @@ def cash_flow_statement(sheet: Sheet) -> Table:
 
 
 def cash_flow_summary(sheet: Sheet) -> Table:
+    """By the direct method: each posting to cash goes to the section of its event."""
     table = sheet.yearly("Cash-flow summary", "cash_flow")
-    totals = [
-        table.line(sheet.word(name), [sum(amounts[0] for _, amounts, _ in rows)], name)
-        for name, rows in zip(_SECTIONS, _sections(sheet), strict=True)
-    ]
-    return _close(sheet, table, totals)
+    flows = dict.fromkeys(_SECTIONS, 0)
+    for (event, account), amount in sheet.accounts[0].movements.items():
+        if account == "cash":
+            flows[_SECTION_OF_EVENT.get(event, "operating")] += amount
+    return _close(sheet, table, [table.line(sheet.word(n), [flows[n]], n) for n in _SECTIONS])
 
 
 def _close(sheet: Sheet, table: TableBuilder, totals: list[Line]) -> Table:
@@ -41,22 +53,11 @@ def _close(sheet: Sheet, table: TableBuilder, totals: list[Line]) -> Table:
     return table.table
 
 
-def _sections(sheet: Sheet) -> tuple[list[Row], list[Row], list[Row]]:
-    def cash(event: str) -> Row:
+def _sections(sheet: Sheet) -> list[list[Row]]:
+    def row(event: str) -> Row:
         return sheet.word(event), sheet.moved(event, "cash"), event
 
-    investing = [
-        cash("capex"),
-        cash("disposal"),
-        ("Other investing activities", sheet.moved("other_investing", "cash"), "other_investing"),
-    ]
-    financing = [
-        *map(cash, ("debt_raised", "debt_repaid", "share_issue", "buyback")),
-        ("Dividends paid", sheet.moved("dividends_paid", "cash"), "dividends"),
-        cash("nci_distribution"),
-        ("Other financing activities", sheet.moved("other_financing", "cash"), "other_financing"),
-    ]
-    return _operating(sheet), investing, financing
+    return [_operating(sheet), list(map(row, _INVESTING)), list(map(row, _FINANCING))]
 
 
 def _operating(sheet: Sheet) -> list[Row]:

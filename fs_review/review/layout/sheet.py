@@ -100,6 +100,8 @@ class Sheet:
         return [sign * year.moved(event, *accounts) for year in self.accounts]
 
     def balance(self, *accounts: str, sign: int = 1) -> list[int]:
+        if len(accounts) == 1:
+            return [sign * year.closing[accounts[0]] for year in self.accounts]
         return [sign * year.balance(*accounts) for year in self.accounts]
 
     def opening(self, *accounts: str, sign: int = 1) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fs_review.review.checks import Tie
+from fs_review.review.checks import Check, Tie
 from fs_review.review.key import Defect, Workings
 from fs_review.review.model import Figure, Number, Statements, size
 from fs_review.review.planting.scene import Edits, Scene
@@ -21,10 +21,15 @@ def plant_defects(
     kinds: Sequence[str],
     count: int,
     draws: Stream,
+    *,
+    checks: Sequence[Check] | None = None,
     generator: int | None = None,
 ) -> list[Defect]:
-    """Edit the statements, breaking only ties of these kinds. Gives fewer if no more will fit."""
-    scene = Scene(statements, draws, generator)
+    """Edit the statements, breaking only ties of these kinds. Gives fewer if no more will fit.
+
+    By default every check is run, and every planter may be used.
+    """
+    scene = Scene(statements, draws, checks, generator)
     planter = _Planter(scene, kinds)
     order = draws.shuffled(kind for kind in kinds if kind in scene.ties_of_kind)
     for kind in order * _ROUNDS:

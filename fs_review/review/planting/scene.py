@@ -1,9 +1,10 @@
 """A set of statements as a planter sees it: what each figure feeds, and where a plug can go."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
-from fs_review.review.checks import Tie, find_ties
+from fs_review.review.checks import Check, Tie, find_ties
 from fs_review.review.model import Figure, Line, Number, Statements, Table, Term, size
 from fs_review.seeding import Stream
 
@@ -36,11 +37,17 @@ _EITHER_SIGN = (
 class Scene:
     """The indexes are built on first use, so that a clean task pays for none."""
 
-    def __init__(self, statements: Statements, draws: Stream, generator: int | None) -> None:
+    def __init__(
+        self,
+        statements: Statements,
+        draws: Stream,
+        checks: Sequence[Check] | None,
+        generator: int | None,
+    ) -> None:
         self.statements = statements
         self.draws = draws
         self.generator = generator
-        self.ties = find_ties(statements, generator)
+        self.ties = find_ties(statements, checks)
         self.ties_of_kind: dict[str, list[Tie]] = {}
         for tie in self.ties:
             self.ties_of_kind.setdefault(tie.kind, []).append(tie)
