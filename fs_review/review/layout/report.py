@@ -107,7 +107,7 @@ def narrative(sheet: Sheet, primary: list[Table], draws: Stream) -> list[Table]:
     amount, change = money.format("{0}"), money.format("{1}")
     forms = (
         f"SUBJECT {{2}} by {change} to {amount}.",
-        f"SUBJECT came to {amount}, and so {{2}} by {change} on the year before.",
+        f"SUBJECT {{2}} to {amount}, a change of {change} on the year before.",
         f"Compared with {year.end.year - 1}, subject {{2}} by {change}, to {amount}.",
     )
 
