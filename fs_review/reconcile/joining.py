@@ -1,6 +1,5 @@
 """Which settlements belong to which ledger row. Row order has no part in it."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from fs_review.reconcile.books import (
 
 SHARED_REFERENCE_WORDING = (
     "A reference is shared when several ledger rows would join on it, or when the ledger has no "
-    "events and a settlement with that reference has an event other than `payment`. Its "
+    "events and a settlement that would join on it has an event other than `payment`. Its "
     "settlements are dealt out in three steps. (a) The ledger rows, in character order of ID, "
     "each take one settlement of the same currency and amount, in character order of ID but with "
     "chargebacks and their reversals last. (b) A settlement left over goes to the last row that "
@@ -36,39 +35,43 @@ class Join(NamedTuple):
 
 
 def join(rows: Sequence[LedgerRow], books: Books) -> Join:
+    """One hash lookup for each row of each sheet, since lookups are most of a large job's time."""
     by_event = books.joins_on_event
-    waiting: dict[Key, list[Settlement]] = {}
+    keys: list[Key] = [(row.reference, row.event) if by_event else row.reference for row in rows]
+    # The last row with a key collects its settlements; `sharers` has the earlier rows.
+    collector = dict(zip(keys, range(len(rows)), strict=True))
+    sharers: dict[int, list[int]] = {}
+    if len(collector) < len(rows):
+        for position, key in enumerate(keys):
+            if (last := collector[key]) != position:
+                sharers.setdefault(last, []).append(position)
+
+    collected: list[list[Settlement] | None] = [None] * len(rows)
     unclaimed = []
-    mixed: set[Key] = set()
     for settlement in books.settlements:
         reference, event = settlement.reference, settlement.event
-        if not reference or (not by_event and event in ACCOUNT_EVENTS):
+        owner = collector.get((reference, event) if by_event else reference)
+        if owner is None or not reference or (not by_event and event in ACCOUNT_EVENTS):
             unclaimed.append(settlement)
             continue
-        waiting.setdefault((reference, event) if by_event else reference, []).append(settlement)
-        if event and not by_event and event != PAYMENT:
-            mixed.add(reference)
-
-    keys: list[Key] = [(row.reference, row.event) if by_event else row.reference for row in rows]
-    uses = Counter(keys)
-    found: list[Sequence[Settlement]] = [()] * len(rows)
-    shared: defaultdict[Key, list[int]] = defaultdict(list)
-    for position, key in enumerate(keys):
-        if key not in waiting:
-            continue
-        if uses[key] > 1 or key in mixed:
-            shared[key].append(position)
+        if hand := collected[owner]:
+            hand.append(settlement)
         else:
-            found[position] = waiting.pop(key)
-    for key, positions in shared.items():
-        positions.sort(key=lambda position: rows[position].id)
-        hands, left = _deal([rows[position] for position in positions], waiting.pop(key))
-        for position, hand in zip(positions, hands, strict=True):
-            found[position] = hand
-        unclaimed += left
-    for settlements in waiting.values():
-        unclaimed += settlements
-    return Join(found, unclaimed, bool(shared))
+            collected[owner] = [settlement]
+        if event and not by_event and event != PAYMENT:
+            sharers.setdefault(owner, [])
+
+    found: list[Sequence[Settlement]] = [hand or () for hand in collected]
+    has_shared_references = False
+    for last, earlier in sharers.items():
+        if pool := collected[last]:
+            has_shared_references = True
+            positions = sorted([*earlier, last], key=lambda position: rows[position].id)
+            hands, left = _deal([rows[position] for position in positions], pool)
+            for position, dealt in zip(positions, hands, strict=True):
+                found[position] = dealt
+            unclaimed += left
+    return Join(found, unclaimed, has_shared_references)
 
 
 def _deal(

@@ -1,5 +1,6 @@
 """The reconciliation engine, for generated books and real ones. It runs in linear time."""
 
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,8 @@ from fs_review.reconcile.report import (
     Total,
 )
 from fs_review.reconcile.rules import rules_in_force
+
+_MANY_ROWS = 50_000
 
 
 class Outcome(NamedTuple):
@@ -95,6 +98,17 @@ class Reconciliation:
 
 
 def reconcile(books: Books) -> Reconciliation:
+    # The collector would walk millions of rows over and over, and none of them is in a cycle.
+    if len(books.ledger) < _MANY_ROWS or not gc.isenabled():
+        return _reconcile(books)
+    gc.disable()
+    try:
+        return _reconcile(books)
+    finally:
+        gc.enable()
+
+
+def _reconcile(books: Books) -> Reconciliation:
     rows = [*books.ledger, *books.open_items]
     joined = join(rows, books)
     checks = [(rule.status, rule.check) for rule in rules_in_force(books)]

@@ -32,6 +32,9 @@ class Key:
         rows, row_details = self._grade_rows(report.rows, scoring)
         exceptions, exception_details = self._grade_exceptions(report.exceptions)
         totals = Fraction(sorted(report.totals) == sorted(self.report.totals))
+        if not any(report):
+            # A user's books may have nothing to find, but saying nothing is no report of that.
+            rows = exceptions = Fraction(0)
         parts = {"rows": rows, "totals": totals, "exceptions": exceptions}
         reward = sum(WEIGHTS[name] * part for name, part in parts.items())
         details = {

@@ -39,7 +39,7 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def sheets_of(books: Books) -> tuple[Sheet, ...]:
-    """A column that is blank throughout, or that no rule in force reads, is left out."""
+    """Columns that the books do not use are left out."""
     ledger = {"transaction_id": "id", "reference": "reference"}
     settlements = {"settlement_id": "id", "reference": "reference"}
     if books.joins_on_event:
