@@ -13,10 +13,15 @@ _PLACES = 10
 
 _NUMBER = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+"
 _TOKEN = re.compile(rf"{_NUMBER}|\S")
+_IN_BRACKETS = re.compile(rf"\(\s*(?:{_NUMBER})\s*\)")
 _PLAIN_SIGNS = str.maketrans("−×÷", "-*/")
 
 
 def calculate(expression: str) -> str:
+    if _IN_BRACKETS.search(expression):
+        raise InvalidSubmission(
+            "a number alone in brackets could mean a negative; write -1,250 or 1,250, not (1,250)"
+        )
     parser = _Parser(_TOKEN.findall(expression.translate(_PLAIN_SIGNS)))
     value = parser.sum(0)
     if parser.tokens:

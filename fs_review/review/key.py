@@ -66,8 +66,8 @@ class Workings:
         table = self._statements.tables[cell.table]
         label = line_text(table, table.lines[cell.line])
         column = table.columns[cell.column].label
-        if (period := table.lines[cell.line].period) and str(period.end.year) not in label:
-            label += f", {period.end.year}"
+        if (period := table.lines[cell.line].period) and not any(map(str.isdigit, label)):
+            label += f" of {period.end.year}"
         other = self.cells[beside] if beside else None
         if other is None or other.table != cell.table:
             return f"{label} [{table.title}, {column}]"

@@ -27,15 +27,15 @@ class Brief:
 
 
 _TOOLS = (
-    "The annual report is too long to print here. Use list_sections, read_section and"
-    " search_report to read it, and calculate for exact arithmetic. Last year's published"
-    " statements are among its sections: they are the reference for the comparatives, and hold"
-    " no defect."
+    "The annual report is not printed here. Use list_sections, read_section and search_report to"
+    " read it, and calculate for exact arithmetic. Last year's published statements are among its"
+    " sections: they are the reference for the comparatives, and hold no defect."
 )
 _AS_PRINTED = (
-    "Use every figure as printed. A total sums the printed subtotals beneath it, not the lines"
-    " behind those subtotals. Apply each rule to every year and column for which the figures"
-    " that it needs are printed, and report nothing that no rule covers."
+    "Use every figure as printed: check a total against the printed subtotals that feed it, not"
+    " against the lines behind them. Apply each rule to every year and column, but skip one for"
+    " which a figure that the rule needs, such as an opening balance, is not printed. Report"
+    " nothing that no rule covers."
 )
 _SIGNS = (
     "A blank cell is nil. A figure in brackets or with a minus sign is negative. One table may"
@@ -43,12 +43,14 @@ _SIGNS = (
 )
 _EXACT = "Amounts are exact, so they must agree to the last digit."
 _ROUNDED = (
-    "Each amount is rounded on its own, so a gap of up to half a unit of the last digit for each"
-    " figure involved is rounding and no defect. Every defect is well beyond that."
+    "Each amount is rounded on its own. Allow half of the last digit for each figure in a check:"
+    " five lines and their total may be 3 apart. Every defect is well beyond that, and your"
+    " difference gets the same allowance."
 )
 _RATIOS = (
-    "A per-share amount or a rate may differ from your recomputation by one in its last digit."
-    " Give its difference in its own unit: 0.12 for a per-share amount, 2.5 for percentage points."
+    "A per-share amount or a rate may differ from your recomputation by one in its last digit, and"
+    " so may your difference. Give that in the figure's own unit: 0.12 for a per-share amount, 2.5"
+    " for percentage points."
 )
 _RATIO_KINDS = ("eps_error", "dividends_per_share_error", "tax_rate_error")
 

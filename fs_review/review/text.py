@@ -10,11 +10,11 @@ def format_number(value: Number, negatives: str = "minus") -> str:
 
 
 def sentence_parts(line: Line) -> tuple[str, ...]:
-    """What stands for {0} (the amount), {1} (the change's size) and {2} (its direction)."""
+    """What stands for {0} (the amount), {1} (the change's size), and {2} and {3} (its direction)."""
     amount, change = line.figures
     assert amount is not None and change is not None
-    direction = "rose" if change.value >= 0 else "fell"
-    return format_number(amount.value), format_number(size(change.value)), direction
+    direction = ("rose", "an increase") if change.value >= 0 else ("fell", "a decrease")
+    return format_number(amount.value), format_number(size(change.value)), *direction
 
 
 def line_text(table: Table, line: Line) -> str:

@@ -86,6 +86,7 @@ def found_company(draws: Stream, *, small: bool, with_look_alikes: bool) -> Comp
         "mezzanine": home.ifrs,
         "dividends_payable": not pays_dividends,
         "retired_shares": profile.loss_making,
+        "nci": profile.loss_making,
     }
     look_alikes = frozenset(
         name

@@ -50,7 +50,8 @@ def working_capital_mismatch(facts: Facts) -> Iterator[Tie]:
 @check(
     level=2,
     rule="dividends paid to the company's shareholders in the cash flows ≠ dividends declared out"
-    " of retained earnings − the rise in dividends payable, where the balance sheet has that line",
+    " of retained earnings − the rise in dividends payable (nil if the balance sheet has no such"
+    " line)",
     needs="dividends paid, dividends declared and any dividends payable",
 )
 def dividends_mismatch(facts: Facts) -> Iterator[Tie]:
@@ -74,7 +75,7 @@ def depreciation_mismatch(facts: Facts) -> Iterator[Tie]:
 @check(
     level=3,
     rule="cash paid for fixed assets ≠ additions in the fixed-asset note − the rise in capital"
-    " expenditure payable, where the balance sheet has that line",
+    " expenditure payable (nil if the balance sheet has no such line)",
     needs="purchases of fixed assets in the cash flows, and additions in a note",
 )
 def capex_mismatch(facts: Facts) -> Iterator[Tie]:
@@ -87,7 +88,7 @@ def capex_mismatch(facts: Facts) -> Iterator[Tie]:
 
 @check(
     level=3,
-    rule="debt raised or repaid in the cash flows ≠ the same movement in the debt note",
+    rule="debt (borrowings) raised or repaid in the cash flows ≠ the same movement in the debt note",
     needs="borrowings in the cash flows, and a roll-forward of debt",
 )
 def borrowings_mismatch(facts: Facts) -> Iterator[Tie]:

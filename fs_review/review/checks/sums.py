@@ -70,8 +70,8 @@ def retained_earnings_mismatch(facts: Facts) -> Iterator[Tie]:
 @check(
     level=2,
     rule="a subtotal or total (such as gross profit, net income, a section of the cash flows or"
-    " a note's total) ≠ the lines above it that it sums; sums with a kind of their own are"
-    " reported under that kind",
+    " a note's total) ≠ the lines above it that it sums; if another kind covers the sum, use that"
+    " kind",
     needs="a total with the lines that it sums",
 )
 def casting_error(facts: Facts) -> Iterator[Tie]:
@@ -109,8 +109,8 @@ def cross_casting_error(facts: Facts) -> Iterator[Tie]:
 
 @check(
     level=3,
-    rule="in any column of the statement of equity other than retained earnings, total columns"
-    " included, opening balance + movements ≠ closing balance",
+    rule="in a column of the statement of equity, a total column too, opening balance + movements ≠"
+    " closing balance; for retained earnings use retained_earnings_mismatch",
     needs="a statement of changes in equity",
 )
 def equity_rollforward_error(facts: Facts) -> Iterator[Tie]:

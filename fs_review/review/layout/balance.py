@@ -6,6 +6,7 @@ from fs_review.review.tables import TableBuilder
 
 Row = tuple[str, list[int], str]
 PARENT_EQUITY = ("share_capital", "apic", "treasury", "retained_earnings", "aoci")
+_GRAND_TOTAL = "total_liabilities_and_equity"
 
 
 def balance_sheet(sheet: Sheet) -> Table:
@@ -28,7 +29,7 @@ def balance_sheet(sheet: Sheet) -> Table:
         preferred = sheet.balance("mezzanine", sign=-1)
         claims.append(table.line("Redeemable preferred stock", preferred, "mezzanine"))
     claims += [] if style.ifrs else _equity(sheet, table)
-    _grand_total(sheet, table, claims)
+    table.total(sheet.word(_GRAND_TOTAL), claims, _GRAND_TOTAL)
     return table.table
 
 
@@ -40,12 +41,8 @@ def small_balance_sheet(sheet: Sheet) -> Table:
     liabilities = table.total("Total liabilities", lines_if_any(table, *owed), "total_liabilities")
     equity = _equity(sheet, table, heading=False)
     if sheet.style.shows_grand_total:
-        _grand_total(sheet, table, [liabilities, *equity])
+        table.total("Total liabilities and equity", [liabilities, *equity], _GRAND_TOTAL)
     return table.table
-
-
-def _grand_total(sheet: Sheet, table: TableBuilder, claims: list[Line]) -> None:
-    table.total(sheet.word("total_liabilities_and_equity"), claims, "total_liabilities_and_equity")
 
 
 def _in_order(sheet: Sheet, current: list[Row], other: list[Row]) -> list[Row]:
@@ -57,14 +54,13 @@ def _classified(
 ) -> list[Line]:
     """The lines that the side's total sums. US GAAP has no non-current subtotal."""
 
-    def section(term: str, rows: list[Row], *, subtotal: bool = True) -> list[Line]:
+    def section(term: str, rows: list[Row]) -> Line:
         table.heading(f"{term.capitalize()} {side}:")
-        lines = lines_if_any(table, *rows)
-        return [table.total(f"Total {term} {side}", lines, f"{term}_{side}")] if subtotal else lines
+        return table.total(f"Total {term} {side}", lines_if_any(table, *rows), f"{term}_{side}")
 
     if sheet.style.ifrs:
-        return section("non-current", other) + section("current", current[::-1])
-    return section("current", current) + section("non-current", other, subtotal=False)
+        return [section("non-current", other), section("current", current[::-1])]
+    return [section("current", current), *lines_if_any(table, *other)]
 
 
 def _row(sheet: Sheet, name: str, *accounts: str, sign: int = 1) -> Row:

@@ -82,5 +82,6 @@ def _operating(sheet: Sheet) -> list[Row]:
     grouped = {"receivables": ["receivables", "allowance"], "inventory": sheet.stock_accounts}
     for name in (*WORKING_ASSETS, *WORKING_LIABILITIES):
         fall = [-year.rise(*grouped.get(name, [name])) for year in sheet.accounts]
-        rows.append((f"Change in {sheet.word(name).lower()}", fall, f"change_in_{name}"))
+        label = sheet.word(name).lower().removesuffix(", net")
+        rows.append((f"Change in {label}", fall, f"change_in_{name}"))
     return rows

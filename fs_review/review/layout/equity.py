@@ -5,6 +5,10 @@ from fs_review.review.layout.sheet import Sheet, lines_if_any, net_income
 from fs_review.review.model import Column, Table
 
 _RETAINED = "retained_earnings"
+_ADOPTION = (
+    "A new standard changed how other liabilities are measured. Its effect was taken to retained"
+    " earnings at the start of the year of adoption, and earlier years were not restated."
+)
 
 
 def retained_earnings(sheet: Sheet) -> Table:
@@ -48,7 +52,8 @@ def changes_in_equity(sheet: Sheet) -> Table:
         ("Dividends declared", "dividends", ["dividends"]),
         (sheet.word("nci_distribution"), "nci_distribution", ["nci_distribution"]),
     )
-    table = sheet.table(sheet.word("equity_title"), columns, "equity")
+    caption = _ADOPTION if "cumulative_effect" in sheet.has else ""
+    table = sheet.table(sheet.word("equity_title"), columns, "equity", caption)
     first = sheet.books[-1]
     opening = [-sum(first.accounts.opening[name] for name in group) for group in groups]
     label = f"Balance at {sheet.day(first.period.start)}"

@@ -83,7 +83,7 @@ def _per_share(sheet: Sheet, table: TableBuilder, profit: Line) -> None:
     table.heading(f"Per share ({sheet.company.home.currency}):")
     for label, role, shares in (("Basic", "basic_eps", basic), ("Diluted", "diluted_eps", diluted)):
         figures = ratio_figures(profit.figures, shares.figures, _CENT)
-        table.ratio(f"{label} earnings per share", figures, role)
+        table.ratio(f"{label} {sheet.word('eps')}", figures, role)
     if any(declared := sheet.moved("dividends", "retained_earnings")):
         figures = ratio_figures(table.figures(declared), basic.figures, _CENT)
         table.ratio("Dividends declared per share", figures, "dividends_per_share")

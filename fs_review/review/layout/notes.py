@@ -129,10 +129,11 @@ def _maturities(sheet: Sheet, draws: Stream) -> Table:
 
 def _tax(sheet: Sheet) -> Table:
     table = sheet.yearly("Income tax", "tax", "An expense is positive and a credit negative.")
-    lines = [
-        table.line("Current tax", sheet.moved("current_tax", "expense:tax"), "current"),
-        table.line("Deferred tax", sheet.moved("deferred_tax", "expense:tax"), "deferred"),
-    ]
+    lines = lines_if_any(
+        table,
+        ("Current tax", sheet.moved("current_tax", "expense:tax"), "current"),
+        ("Deferred tax", sheet.moved("deferred_tax", "expense:tax"), "deferred"),
+    )
     table.total("Total tax expense", lines, "total")
     return table.table
 

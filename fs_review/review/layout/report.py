@@ -1,5 +1,7 @@
 """What an annual report adds: a reclassification, segments, narrative and last year's report."""
 
+from itertools import cycle
+
 from fs_review.review.books.plan import split
 from fs_review.review.checks.facts import Facts
 from fs_review.review.checks.tie import total
@@ -13,6 +15,7 @@ from fs_review.seeding import Stream
 
 # For each earlier year, what was added to each of two expense lines, by position.
 Reclassification = dict[Period, dict[int, int]]
+_LOSSES = {"income.operating_profit": "The operating loss", "income.net_income": "The net loss"}
 
 
 def reclassify(sheet: Sheet, draws: Stream) -> Reclassification:
@@ -105,22 +108,28 @@ def narrative(sheet: Sheet, primary: list[Table], draws: Stream) -> list[Table]:
     year = sheet.books[0].period
     money = f"{company.home.currency} {{}} thousand"
     amount, change = money.format("{0}"), money.format("{1}")
-    forms = (
-        f"SUBJECT {{2}} by {change} to {amount}.",
-        f"SUBJECT {{2}} to {amount}, a change of {change} on the year before.",
-        f"Compared with {year.end.year - 1}, subject {{2}} by {change}, to {amount}.",
+    forms = cycle(
+        draws.shuffled(
+            [
+                f"SUBJECT {{2}} by {change} to {amount}.",
+                f"SUBJECT {{2}} to {amount}, {{3}} of {change} on the year before.",
+                f"Compared with {year.end.year - 1}, subject {{2}} by {change}, to {amount}.",
+            ]
+        )
     )
 
     def section(title: str, opening: str, subjects: dict[str, str]) -> Table:
         lines = [Line(opening)]
         for role, subject in subjects.items():
-            now, before = facts.ending(role, year.end), facts.ending(role, year.start)
-            # A loss that "rose" reads both ways, so only positive amounts are discussed.
-            if now and min(total(now), total(before)) > 0 and draws.chance(75):
-                text = draws.choice(forms).replace("SUBJECT", subject)
-                text = text.replace("subject", subject[0].lower() + subject[1:])
-                figures = [Figure(total(now), 1), Figure(total(now) - total(before), 1)]
-                lines.append(Line(text, [*figures], f"narrative.{role}", period=year))
+            now, before = (total(facts.ending(role, day)) for day in (year.end, year.start))
+            sign = -1 if now < 0 and role in _LOSSES else 1
+            # An amount that changed sign neither rose nor fell, in plain words.
+            if min(sign * now, sign * before) > 0 and draws.chance(75):
+                name = _LOSSES[role] if sign < 0 else subject.replace(" (loss)", "")
+                text = next(forms).replace("SUBJECT", name)
+                text = text.replace("subject", name[0].lower() + name[1:])
+                figures = [Figure(sign * now, 1), Figure(sign * (now - before), 1)]
+                lines.append(Line(text, [*figures], f"narrative.{role}", sign, period=year))
         columns = [Column("amount"), Column("change", component="change")]
         return Table(title, columns, lines, prose=True)
 

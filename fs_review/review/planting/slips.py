@@ -121,7 +121,7 @@ def stale_figure(scene: Scene, tie: Tie) -> Slip:
     figure, behind = _victim(scene, tie)
     size = _digits(figure)
     adjustment = scene.draws.between(size // 100 + 5, size // 7 + 30) * scene.draws.choice((1, -1))
-    cause = f"{scene.label(figure)} missed a late adjustment"
+    cause = f"{scene.label(figure)} was not updated after a late adjustment"
     return Slip({figure: adjustment * _last_digit(figure)}, cause, behind)
 
 
@@ -160,8 +160,9 @@ def line_omitted_or_doubled(scene: Scene, tie: Tie) -> Slip | None:
     sign, part = scene.draws.choice(unusual if unusual and scene.draws.chance(75) else parts)
     omitted = scene.draws.chance(75)
     change = sign * part.value * (-1 if omitted else 1)
-    how = "leaves out" if omitted else "counts twice"
-    return Slip({total: change}, f"{scene.label(total)} {how} {scene.places[part][1].label}")
+    label = scene.places[part][1].label
+    how = f"leaves out {label}" if omitted else f"counts {label} twice"
+    return Slip({total: change}, f"{scene.label(total)} {how}")
 
 
 @planter("working_capital_mismatch", "oci_mismatch", "narrative_mismatch", weight=6)
