@@ -10,7 +10,7 @@ def format_number(value: Number, negatives: str = "minus") -> str:
 
 
 def sentence_parts(line: Line) -> tuple[str, ...]:
-    """What stands for {0} (the amount), {1} (the change's size), and {2} and {3} (its direction)."""
+    """What stands for {0} (the amount), {1} (the size of its change), {2} and {3} (which way)."""
     amount, change = line.figures
     assert amount is not None and change is not None
     direction = ("rose", "an increase") if change.value >= 0 else ("fell", "a decrease")

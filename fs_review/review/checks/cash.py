@@ -88,7 +88,7 @@ def capex_mismatch(facts: Facts) -> Iterator[Tie]:
 
 @check(
     level=3,
-    rule="debt (borrowings) raised or repaid in the cash flows ≠ the same movement in the debt note",
+    rule="debt (borrowings) raised or repaid in the cash flows ≠ that movement in the debt note",
     needs="borrowings in the cash flows, and a roll-forward of debt",
 )
 def borrowings_mismatch(facts: Facts) -> Iterator[Tie]:

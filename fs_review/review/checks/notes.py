@@ -20,7 +20,8 @@ _NOTE_AND_FACE = (
 @check(
     level=3,
     rule="any note's figure for net receivables, inventory, net fixed assets, total debt (current +"
-    " non-current), tax expense, deferred tax expense or profit before tax ≠ the primary statements",
+    " non-current), tax expense, deferred tax expense or profit before tax ≠ the primary"
+    " statements",
     needs="a note on receivables, inventory, fixed assets, debt or tax",
 )
 def note_to_face_mismatch(facts: Facts) -> Iterator[Tie]:
