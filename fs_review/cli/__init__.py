@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from fs_review.cli import baselines, export, reconcile, serve, show
+from fs_review.cli import baselines, check, export, import_tasks, reconcile, serve, show
 from fs_review.errors import InputError
 
-_COMMANDS = (serve, show, export, baselines, reconcile)
+_COMMANDS = (serve, show, export, baselines, check, reconcile, import_tasks)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

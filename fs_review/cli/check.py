@@ -1,0 +1,31 @@
+"""`fs-review check`: tie out a real set of statements."""
+
+import argparse
+import json
+from pathlib import Path
+
+from fs_review.cli.options import Commands
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "check",
+        help="tie out a real set of statements",
+        epilog="Exits 0 with no findings, 1 with findings, and 2 if the file cannot be read.",
+    )
+    parser.add_argument("file", metavar="FILE", type=Path, help="an inline XBRL filing, or its .gz")
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.add_argument("--html", metavar="FILE", type=Path, help="also write a workpaper")
+    parser.set_defaults(run=_run)
+
+
+def _run(options: argparse.Namespace) -> int:
+    from fs_review.markup.workpaper import write_workpaper
+    from fs_review.readers import read_statements
+    from fs_review.review.tie_out import tie_out
+
+    report = tie_out(read_statements(options.file))
+    if options.html:
+        write_workpaper(report, options.file, options.html)
+    print(json.dumps(report.to_json(), indent=2) if options.json else report.to_text())
+    return 1 if report.findings else 0

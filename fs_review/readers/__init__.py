@@ -1,0 +1,12 @@
+"""Readers of users' files. Each fills the model that the generator fills."""
+
+from pathlib import Path
+
+from fs_review.review.model import Statements
+
+
+def read_statements(path: Path) -> Statements:
+    """Raises InputError, naming the file and the cause, if it holds no statements to read."""
+    from fs_review.readers.xbrl.filing import read_filing
+
+    return read_filing(path)

@@ -1,0 +1,64 @@
+"""How well a guessed sum fits printed figures.
+
+Floats only rank guesses here. Whether a sum is broken is decided later, exactly, by the checks.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from math import log10
+from typing import NamedTuple
+
+from fs_review.review.model import Figure
+
+# (value, rounding step) at each place where the sum is tested, None where blank.
+Series = Sequence[tuple[float, float] | None]
+Signs = tuple[int, ...]
+
+_FLOAT_NOISE = 1e-13
+
+
+class Fit(NamedTuple):
+    # Places where the sum ties on something other than nils, and places where it does not tie.
+    tied: int
+    failed: int
+    # Roughly how many digits agree, over all places: each makes chance ten times less likely.
+    digits: float
+    # The gaps as shares of the amounts, summed over the places that fail.
+    miss: float
+
+
+def series(figures: Iterable[Figure | None]) -> Series:
+    return [figure and (float(figure.value), float(figure.step)) for figure in figures]
+
+
+def fit(total: Series, parts: Sequence[Series], signs: Signs) -> Fit:
+    tied = failed = 0
+    digits = miss = 0.0
+    for place, stated in enumerate(total):
+        if stated is None:
+            continue
+        gap, steps = stated
+        size = abs(gap)
+        for sign, part in zip(signs, parts, strict=True):
+            if term := part[place]:
+                gap -= sign * term[0]
+                steps += term[1]
+                size = max(size, abs(term[0]))
+        gap = abs(gap)
+        if gap > steps / 2 + size * _FLOAT_NOISE:
+            failed += 1
+            miss += min(1.0, gap / size)
+        elif size:
+            tied += 1
+            digits += max(0.0, log10(2 * size / (2 * gap + (stated[1] or 1))))
+    return Fit(tied, failed, digits, miss)
+
+
+def flipped(signs: Signs, among: Sequence[int], most: int) -> Iterator[tuple[Signs, int]]:
+    """Each way to reverse up to `most` of the signs at those positions, with how many it took."""
+    for count in range(most + 1):
+        for chosen in combinations(among, count):
+            changed = list(signs)
+            for position in chosen:
+                changed[position] *= -1
+            yield tuple(changed), count

@@ -1,0 +1,1 @@
+"""Inline XBRL filings, read offline and without their taxonomies."""

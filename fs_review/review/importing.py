@@ -1,0 +1,150 @@
+"""Turn real statements that tie out into tasks: a clean one, and variants with planted defects."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fs_review.errors import InputError
+from fs_review.review.checks import CHECKS, find_ties
+from fs_review.review.excerpt import copy_of, even_out_digits, excerpts
+from fs_review.review.key import Defect
+from fs_review.review.model import Figure, Statements, size
+from fs_review.review.planting import plant_defects
+from fs_review.review.prompt import Brief, write_prompt
+from fs_review.review.scope import describe_scope
+from fs_review.review.stored import Json, store_statements, store_task
+from fs_review.review.tie_out import tie_out
+from fs_review.seeding import Stream, digest
+from fs_review.spec import require_whole_number
+from fs_review.task_files import write_task_file
+
+MOST_VARIANTS = 1_000
+# One clean task to six variants is about the share of clean tasks in the generated splits.
+_VARIANTS_FOR_A_CLEAN_TASK = 6
+_MOST_DEFECTS = 3
+_ATTEMPTS = 30
+# Smaller figures are often equal by chance.
+_FEWEST_TWIN_DIGITS = 100
+
+
+@dataclass(slots=True)
+class Imported:
+    files: int = 0
+    # Whether each task is clean, by its file.
+    tasks: dict[Path, bool] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+
+    def to_text(self, folder: Path) -> str:
+        clean = sum(self.tasks.values())
+        lines = [f"Skipped {reason}" for reason in self.skipped]
+        lines.append(
+            f"Wrote {len(self.tasks):,} tasks ({clean:,} clean) to {folder}, from {self.files} of"
+            f" {self.files + len(self.skipped)} files."
+        )
+        return "\n".join(lines)
+
+
+def import_files(
+    paths: Iterable[Path],
+    read: Callable[[Path], Statements],
+    folder: Path,
+    *,
+    variants: int,
+    seed: int,
+) -> Imported:
+    """A file that cannot be read or does not tie out is skipped, with the reason."""
+    require_whole_number("seed", seed)
+    if not 1 <= variants <= MOST_VARIANTS:
+        raise InputError(f"variants must be from 1 to {MOST_VARIANTS}, not {variants}")
+    result = Imported()
+    for path in paths:
+        try:
+            tasks = make_tasks(read(path), variants, seed)
+        except InputError as error:
+            result.skipped.append(f"{path}: {str(error).removeprefix(f'{path}: ')}")
+            continue
+        result.files += 1
+        # Written in the order of their names, so that not even a file's time marks the clean one.
+        for task in sorted(tasks, key=digest):
+            try:
+                result.tasks[write_task_file(folder, "fs-review", task)] = not task["defects"]
+            except OSError as error:
+                raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+    return result
+
+
+def make_tasks(statements: Statements, variants: int, seed: int) -> list[Json]:
+    """Raises InputError, with the reason, for statements that cannot give an honest key."""
+    if findings := tie_out(statements).findings:
+        kinds = ", ".join(dict.fromkeys(finding.kind for finding in findings))
+        raise InputError(f"it does not tie out ({kinds}); fs-review check shows where")
+    wanted = -(-variants // _VARIANTS_FOR_A_CLEAN_TASK)
+    chosen = [excerpt for excerpt in excerpts(statements) if excerpt.tables][:wanted]
+    tasks = []
+    for position, excerpt in enumerate(chosen):
+        tasks += _tasks_of(excerpt, len(range(position, variants, len(chosen))), seed)
+    if not tasks:
+        raise InputError("too little of it could be checked to plant a defect in")
+    return tasks
+
+
+def _tasks_of(clean: Statements, variants: int, seed: int) -> list[Json]:
+    ties = find_ties(clean)
+    counts = Counter(tie.kind for tie in ties)
+    brief = Brief(
+        tuple(kind for kind in CHECKS if kind in counts),
+        _MOST_DEFECTS,
+        rounded=any(figure.step for _, figure in clean.cells()),
+        conventions=describe_scope(clean, ties),
+    )
+    made = [*_variants(clean, brief.kinds, variants, seed)]
+    return [
+        store_task(statements, write_prompt(statements, brief), brief.kinds, defects)
+        for statements, defects in ([(clean, []), *made] if made else [])
+    ]
+
+
+def _variants(
+    clean: Statements, kinds: tuple[str, ...], variants: int, seed: int
+) -> Iterator[tuple[Statements, list[Defect]]]:
+    name = digest(store_statements(clean))
+    twins = _untied_twins(clean)
+    seen = set()
+    for variant in range(variants):
+        count = Stream("import", name, seed, variant).between(1, _MOST_DEFECTS)
+        for attempt in range(_ATTEMPTS):
+            copy = copy_of(clean)
+            draws = Stream("import", name, seed, variant, attempt)
+            defects = plant_defects(copy, kinds, count, draws)
+            values = tuple(figure.value for _, figure in copy.cells())
+            parted = any(size(values[one]) != size(values[other]) for one, other in twins)
+            if defects and not parted and values not in seen and even_out_digits(copy):
+                seen.add(values)
+                yield copy, defects
+                break
+
+
+def _untied_twins(statements: Statements) -> list[tuple[int, int]]:
+    """Pairs of figures, by position, that two tables print alike and that no check compares.
+
+    They are probably one amount. An edit to only one would be a real break outside the key.
+    """
+    linked: dict[Figure, set[Figure]] = {}
+    for tie in find_ties(statements):
+        if len(figures := tie.figures()) == 2:
+            group = set(figures).union(*(linked.get(figure, ()) for figure in figures))
+            linked.update(dict.fromkeys(group, group))
+    cells = list(statements.cells())
+    alike: dict[object, list[int]] = {}
+    for position, (_, figure) in enumerate(cells):
+        if size(figure.value) >= _FEWEST_TWIN_DIGITS * (figure.step or 1):
+            alike.setdefault(size(figure.value), []).append(position)
+    return [
+        (one, other)
+        for positions in alike.values()
+        for one in positions
+        for other in positions
+        if cells[one][0].table < cells[other][0].table
+        and cells[other][1] not in linked.get(cells[one][1], ())
+    ]
