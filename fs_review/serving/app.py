@@ -25,7 +25,7 @@ from fs_review.serving.sdk import SdkServer
 from fs_review.serving.sessions import Sessions
 from fs_review.serving.tasks import Tasks
 from fs_review.serving.telemetry import Telemetry
-from fs_review.serving.workers import calm_the_collector
+from fs_review.serving.worker import calm_the_collector
 
 _LARGEST_HEAD = 64 * 1024
 # Longer than nginx and the OpenReward client keep a connection, so they are first to close it.
@@ -52,9 +52,8 @@ def build_app(
         openapi_url=None, redirect_slashes=False, telemetry={"auto_configure": False}
     )
     page.add_routes(page_app, environments=environments, catalog=catalog, tasks=tasks)
-    for app in (sdk.app, page_app):
-        for error in (Refusal, InputError, RequestValidationError):
-            app.add_exception_handler(error, _refusal_response)
+    for error in (Refusal, InputError, RequestValidationError):
+        page_app.add_exception_handler(error, _refusal_response)
     return Front(
         services=services,
         sessions=sessions,

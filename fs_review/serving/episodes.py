@@ -84,18 +84,22 @@ class Episode:
         try:
             async with self._turn:
                 was_finished = self.finished
-                outcome = await self._run(call)
+                outcome = await self._run_or_report(call)
             if was_finished:
                 # Refusals must not push out the grade.
                 del self._results[call_id]
             else:
                 self._keep(outcome)
             return outcome
+        finally:
+            self._end_work()
+
+    async def _run_or_report(self, call: Call) -> Outcome | str:
+        try:
+            return await self._run(call)
         except Exception as error:
             spec = self.lease.spec.to_json()
             return self._services.telemetry.fault(error, session=self.sid, spec=spec)
-        finally:
-            self._end_work()
 
     async def _run(self, call: Call) -> Outcome:
         telemetry, most = self._services.telemetry, self._services.limits.max_calls
@@ -152,12 +156,11 @@ class Episode:
         self._services.telemetry.graded(self.lease.spec, how, outcome.reward, **facts)
         return outcome
 
-    def _keep(self, outcome: Outcome) -> None:
-        self._charge(len(outcome.result))
+    def _keep(self, outcome: Outcome | str) -> None:
+        self._charge(_size(outcome))
         done = [call_id for call_id, result in self._results.items() if result.done()]
         for call_id in done[: -(_KEPT_RESULTS - 1)]:
-            oldest = self._results.pop(call_id).result()
-            self._charge(-len(oldest.result) if isinstance(oldest, Outcome) else 0)
+            self._charge(-_size(self._results.pop(call_id).result()))
 
     def _charge(self, size: int) -> None:
         self._size += size
@@ -177,6 +180,10 @@ class Episode:
             episodes.labels(spec.environment, spec.split, self._closed_as).inc()
         self._charge(-self._size)
         self._services.tasks.release(self.lease)
+
+
+def _size(outcome: Outcome | str) -> int:
+    return len(outcome.result if isinstance(outcome, Outcome) else outcome)
 
 
 def _unknown_tool(call: Call) -> Outcome:

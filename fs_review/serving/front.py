@@ -6,10 +6,11 @@ import os
 import re
 import time
 
+from openreward.environments.types import ScoreGroup
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fs_review.errors import InputError, shown
-from fs_review.serving.bodies import PastLimit, encode, parse
+from fs_review.serving.bodies import PastLimit, encode
 from fs_review.serving.episodes import Services
 from fs_review.serving.exchange import JSON, SMALL_BODY, Disconnected, Exchange
 from fs_review.serving.limits import MIB
@@ -121,8 +122,9 @@ class Front:
             headers.append((b"x-session-id", episode.sid.encode()))
         elif route in self._sdk.environment_routes:
             path = f"/{self._routes.adapter(exchange).name()}{path}"
-        if exchange.body:
-            parse(exchange.body, self._services.limits.max_depth)
+        if (exchange.scope["method"], route) == ("POST", "score_group"):
+            # The SDK would log a stack trace for a malformed body.
+            self._routes.request(exchange, ScoreGroup)
         # The SDK gets no other header and no query: it fails on bytes that are not UTF-8.
         await exchange.pass_to(
             self._sdk.app, path=path, raw_path=path.encode(), query_string=b"", headers=headers
@@ -139,6 +141,6 @@ class Front:
         await send({"type": "lifespan.startup.complete"})
         await receive()
         expiry.cancel()
-        self._services.tasks.stop()
+        await self._services.tasks.stop()
         self._services.telemetry.stop()
         await send({"type": "lifespan.shutdown.complete"})

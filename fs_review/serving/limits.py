@@ -16,11 +16,11 @@ def _limit(default: int, meaning: str, least: int = 1, most: int = LARGEST_NUMBE
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    max_body_mib: int = _limit(32, "size of a tool call's body")
+    max_body_mib: int = _limit(16, "size of a tool call's body")
     # A valid report is five deep; Python cannot parse much more than the upper bound.
     max_depth: int = _limit(32, "nesting of a JSON body", least=5, most=500)
     max_findings: int = _limit(1_000, "findings in a submission")
-    max_rows: int = _limit(250_000, "rows, totals or exceptions in a report")
+    max_rows: int = _limit(100_000, "rows, totals or exceptions in a report")
     max_calls: int = _limit(500, "tool calls in an episode")
     max_sessions: int = _limit(20_000, "open sessions")
     max_memory_mib: int = _limit(4_096, "estimated memory of open sessions and their tasks")

@@ -72,6 +72,9 @@ class Routes:
         name = exchange.environment or _environment_called(_deployment(exchange))
         return self._served(name or next(iter(self.adapters)))
 
+    def request(self, exchange: Exchange, model: type[Model]) -> Model:
+        return _validated(model, parse(exchange.body, self._services.limits.max_depth))
+
     def _served(self, name: str) -> type[Adapter]:
         if name.lower() not in self.adapters:
             raise Refusal(
@@ -87,7 +90,7 @@ class Routes:
 
     async def _create(self, exchange: Exchange) -> None:
         sid = exchange.sid
-        request = self._request(exchange, CreateSession)
+        request = self.request(exchange, CreateSession)
         if request.toolset_name is not None:
             raise InputError("these environments have no sandbox, so they take no toolset")
         name = request.env_name
@@ -143,19 +146,19 @@ class Routes:
         await exchange.reply(encode({"sid": exchange.sid}))
 
     async def _tasks(self, exchange: Exchange) -> None:
-        await self._list(exchange, self._request(exchange, ListTasks).split, slice(None))
+        await self._list(exchange, self.request(exchange, ListTasks).split, slice(None))
 
     async def _task_range(self, exchange: Exchange) -> None:
-        request = self._request(exchange, GetTaskRange)
+        request = self.request(exchange, GetTaskRange)
         await self._list(exchange, request.split, slice(request.start, request.stop))
 
     async def _task(self, exchange: Exchange) -> None:
-        adapter, request = self.adapter(exchange), self._request(exchange, GetTask)
+        adapter, request = self.adapter(exchange), self.request(exchange, GetTask)
         spec = await adapter.get_task(request.split, request.index)
         await exchange.reply(encode({"task": spec, "env_name": adapter.name()}))
 
     async def _num_tasks(self, exchange: Exchange) -> None:
-        count = await self.adapter(exchange).num_tasks(self._request(exchange, NumTasks).split)
+        count = await self.adapter(exchange).num_tasks(self.request(exchange, NumTasks).split)
         await exchange.reply(encode({"num_tasks": count}))
 
     async def _metrics(self, exchange: Exchange) -> None:
@@ -187,15 +190,13 @@ class Routes:
                 parsed = parse(body, depth)
                 fields = envelope(parsed)
             else:
-                fields = await self._services.tasks.spare_worker.run(parse_envelope, body, depth)
+                worker = self._services.tasks.spare_worker
+                fields = await worker.run("call", parse_envelope, body, depth)
         except PastLimit as error:
             # The model wrote these arguments, so it hears of the fault and the episode goes on.
             return Call("", b"", fault=str(error)), None
         request = _validated(ToolCall, fields)
         return Call(request.name, body, parsed["input"] if parsed else None), request.task_id
-
-    def _request(self, exchange: Exchange, model: type[Model]) -> Model:
-        return _validated(model, parse(exchange.body, self._services.limits.max_depth))
 
 
 def _deployment(exchange: Exchange) -> str:

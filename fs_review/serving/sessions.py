@@ -35,7 +35,7 @@ class Sessions:
             await episode.build()
         except Exception:
             if self._episodes.get(sid) is episode:
-                self.close(sid, "failed")
+                self.close(sid, "unopened")
             raise
         if self._episodes.get(sid) is episode:
             self._sdk.add_session(sid, adapter(spec.to_json(), episode.lease.summary))

@@ -5,7 +5,7 @@ only its prompt and tools.
 """
 
 import asyncio
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -15,17 +15,14 @@ from fs_review.serving.bodies import encode
 from fs_review.serving.calls import text_block
 from fs_review.serving.limits import MIB, Limits
 from fs_review.serving.memory import Memory
-from fs_review.serving.sizes import estimated_size
-from fs_review.serving.workers import Worker, on_kept_task, on_passing_task
+from fs_review.serving.sizes import size_by_prompt, size_by_sampling
+from fs_review.serving.worker import on_kept_task, on_passing_task
+from fs_review.serving.workers import Worker
 from fs_review.spec import Spec
 from fs_review.task import HostedTask
 from fs_review.tools import Tool
 
 T = TypeVar("T")
-
-# Charged until the build tells better, so that a burst of sessions cannot all pass the limit.
-_UNBUILT_QUICK_SIZE = 64 * 1024
-_UNBUILT_SLOW_SIZE = 8 * MIB
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +45,7 @@ class Lease:
         self.spec = spec
         self.worker = worker
         self.task: HostedTask | None = None
-        self.size = _UNBUILT_SLOW_SIZE if worker else _UNBUILT_QUICK_SIZE
+        self.size = 0
         self.users = 0
         self.built = False
         self.building = asyncio.Lock()
@@ -66,8 +63,10 @@ class Tasks:
         self._in_use: dict[Spec, Lease] = {}
         self._cached: OrderedDict[Spec, Lease] = OrderedDict()
         self._workers = [Worker(catalog) for _ in range(limits.workers)]
+        # Each process builds one task at a time, so the memory limit is checked before each.
+        self._builders = {builder: asyncio.Lock() for builder in (None, *self._workers)}
+        self._builds_due: Counter[Worker | None] = Counter()
         self._turn = 0
-        self._loop_builder = asyncio.Lock()
         # For large bodies, which must not queue behind builds and queries.
         self.spare_worker = Worker(catalog)
 
@@ -84,13 +83,10 @@ class Tasks:
 
     async def apply_off_loop(self, lease: Lease, function: Callable[..., T], *arguments: Any) -> T:
         if lease.worker is None:
-            return await self.spare_worker.run(on_passing_task, lease.spec, function, *arguments)
-        # The session may close meanwhile, and a task evicted too soon would be kept for ever.
-        lease.users += 1
-        try:
-            return await lease.worker.run(on_kept_task, lease.spec, function, *arguments)
-        finally:
-            self.release(lease)
+            return await self.spare_worker.run(
+                "call", on_passing_task, lease.spec, function, *arguments
+            )
+        return await lease.worker.run("call", on_kept_task, lease.spec, function, *arguments)
 
     def acquire(self, spec: Spec) -> Lease:
         """Raises InputError for a spec that names no task, and Refusal if memory is full."""
@@ -108,14 +104,14 @@ class Tasks:
         return lease
 
     async def build(self, lease: Lease) -> None:
-        """The caller must hold the lease until this returns."""
+        """The caller holds the lease meanwhile. Raises Refusal if memory fills up first."""
         if lease.built:
             return
         async with lease.building:
             if not lease.built:
                 lease.summary = await self._summarise(lease)
-                self._memory.used += lease.summary.size - lease.size
                 lease.size = lease.summary.size
+                self._memory.used += lease.size
                 lease.built = True
                 self._on_build()
 
@@ -124,6 +120,8 @@ class Tasks:
         if lease.users:
             return
         del self._in_use[lease.spec]
+        if not lease.built:
+            return
         self._memory.used -= lease.size
         self._cached[lease.spec] = lease
         self.cached_size += lease.size
@@ -133,35 +131,42 @@ class Tasks:
             if oldest.worker is not None:
                 oldest.worker.forget(spec)
 
-    def stop(self) -> None:
+    async def stop(self) -> None:
         for worker in (*self._workers, self.spare_worker):
-            worker.stop()
+            await worker.stop()
 
     async def _summarise(self, lease: Lease) -> Summary:
-        if lease.worker is not None:
-            return await self.apply_off_loop(lease, _portable_summary)
-        # One build for each turn of the loop: a burst of new sessions leaves room for the rest.
-        async with self._loop_builder:
-            await asyncio.sleep(0)
-            lease.task = self.catalog.build(lease.spec)
-        return _summary(lease.task, (lease.task.submit_tool, *lease.task.reading_tools))
+        worker = lease.worker
+        self._builds_due[worker] += 1
+        try:
+            async with self._builders[worker]:
+                self._memory.require_room()
+                if worker is not None:
+                    return await worker.run("build", on_kept_task, lease.spec, _portable_summary)
+                # One build in each turn of the loop, so a burst of sessions holds up no ping.
+                await asyncio.sleep(0)
+                lease.task = task = self.catalog.build(lease.spec)
+                return _summary(task, (task.submit_tool, *task.reading_tools), size_by_prompt(task))
+        finally:
+            self._builds_due[worker] -= 1
 
     def _idlest_worker(self) -> Worker:
         self._turn = (self._turn + 1) % len(self._workers)
         in_turn = self._workers[self._turn :] + self._workers[: self._turn]
-        return min(in_turn, key=lambda worker: worker.jobs)
+        return min(in_turn, key=lambda worker: worker.jobs + self._builds_due[worker])
 
 
 def _is_slow(spec: Spec) -> bool:
     return spec.level == 5 or (spec.id is not None and spec.split not in ("train", "test"))
 
 
-def _summary(task: HostedTask, tools: tuple[Tool, ...]) -> Summary:
+def _summary(task: HostedTask, tools: tuple[Tool, ...], size: int) -> Summary:
     prompt = encode([text_block(task.prompt)])
-    return Summary(prompt, tools, estimated_size(task) + len(prompt))
+    return Summary(prompt, tools, size + len(prompt))
 
 
 def _portable_summary(task: HostedTask) -> Summary:
     # A tool that has been used carries its compiled validator, which does not pickle.
     tools = (task.submit_tool, *task.reading_tools)
-    return _summary(task, tuple(Tool(tool.name, tool.description, tool.schema) for tool in tools))
+    copies = tuple(Tool(tool.name, tool.description, tool.schema) for tool in tools)
+    return _summary(task, copies, size_by_sampling(task))

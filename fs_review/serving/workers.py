@@ -1,108 +1,106 @@
-"""Processes for slow work. A thread would share the interpreter lock with the event loop."""
+"""The server's end of a worker process.
+
+Slow work in a thread would share the interpreter lock with the event loop. The standard process
+pool will not do either: it cannot send a job to the process that holds its task, and a process
+of it runs one job at a time.
+"""
 
 import asyncio
-import gc
-import multiprocessing
+import itertools
 import os
-import signal
-import threading
+import pickle
+import sys
+from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from fs_review.catalog import Catalog
+from fs_review.serving.worker import LENGTH, Job, Lane, Reply, adopt, forget, framed
 from fs_review.spec import Spec
-from fs_review.task import HostedTask
 
 T = TypeVar("T")
 
-# State of a worker process.
-_catalog: Catalog
-_kept: dict[Spec, HostedTask] = {}
+_PROGRAM = "from fs_review.serving.worker import main; main()"
+
+
+class WorkerLost(Exception):
+    """The process ended with a job in hand."""
 
 
 class Worker:
-    """One process, started when first needed. Functions and their results must pickle."""
+    """One process, started when first needed. Functions, arguments and results must pickle."""
 
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self._pool: ProcessPoolExecutor | None = None
         self.jobs = 0
+        self._catalog = catalog
+        self._process: Process | None = None
+        self._reader: asyncio.Task[None] | None = None
+        self._starting = asyncio.Lock()
+        self._numbers = itertools.count(1)
+        self._awaited: dict[int, asyncio.Future[Reply]] = {}
 
-    async def run(self, function: Callable[..., T], *arguments: Any) -> T:
+    async def run(self, lane: Lane, function: Callable[..., T], *arguments: Any) -> T:
+        job = Job(next(self._numbers), lane, function, arguments)
         self.jobs += 1
         try:
-            with suppress(BrokenProcessPool):
-                return await self._attempt(function, arguments)
-            # The process was killed. Jobs change nothing, and its successor rebuilds any task.
-            return await self._attempt(function, arguments)
+            reply = await self._attempt(job)
+            if isinstance(reply.error, WorkerLost):
+                # A job changes nothing, and the next process rebuilds any task from its spec.
+                reply = await self._attempt(job)
         finally:
             self.jobs -= 1
+        if reply.error is not None:
+            raise reply.error
+        value: T = reply.value
+        return value
 
     def forget(self, spec: Spec) -> None:
-        if self._pool is not None:
-            with suppress(BrokenProcessPool):
-                self._pool.submit(_forget, spec)
+        self._send(Job(0, "at_once", forget, (spec,)))
 
-    def stop(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(cancel_futures=True)
+    async def stop(self) -> None:
+        if self._process is not None and self._reader is not None:
+            assert self._process.stdin is not None
+            self._process.stdin.close()
+            await self._reader
 
-    async def _attempt(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        if self._pool is None:
-            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
-            # As an argument of the initializer, a large catalog would block until it was read.
-            self._pool.submit(_adopt, self._catalog)
-        pool = self._pool
+    async def _attempt(self, job: Job) -> Reply:
+        async with self._starting:
+            if self._process is None:
+                await self._start()
+        self._send(job)
+        self._awaited[job.number] = asyncio.get_running_loop().create_future()
+        return await self._awaited[job.number]
+
+    async def _start(self) -> None:
+        variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        self._process = await asyncio.create_subprocess_exec(
+            sys.executable, "-P", "-c", _PROGRAM, stdin=PIPE, stdout=PIPE, env=variables
+        )
+        self._reader = asyncio.create_task(self._read_replies(self._process))
+        self._send(Job(0, "at_once", adopt, (self._catalog,)))
+
+    def _send(self, job: Job) -> None:
+        # If the process has just ended, the reader is about to fail whatever is awaited.
+        if self._process and self._process.stdin and not self._process.stdin.is_closing():
+            self._process.stdin.write(framed(job))
+
+    async def _read_replies(self, process: Process) -> None:
+        assert process.stdout is not None
         try:
-            return await asyncio.wrap_future(pool.submit(function, *arguments))
-        except BrokenProcessPool:
-            if self._pool is pool:
-                self._pool = None
-                pool.shutdown(wait=False)
-            raise
+            with suppress(asyncio.IncompleteReadError, ConnectionError):
+                while True:
+                    (length,) = LENGTH.unpack(await process.stdout.readexactly(LENGTH.size))
+                    self._deliver(pickle.loads(await process.stdout.readexactly(length)))
+        finally:
+            self._process = None
+            for number in list(self._awaited):
+                self._deliver(Reply(number, None, WorkerLost()))
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
 
-
-def on_kept_task(spec: Spec, function: Callable[..., T], *arguments: Any) -> T:
-    if spec not in _kept:
-        _kept[spec] = _catalog.build(spec)
-    return function(_kept[spec], *arguments)
-
-
-def on_passing_task(spec: Spec, function: Callable[..., T], *arguments: Any) -> T:
-    return function(_catalog.build(spec), *arguments)
-
-
-def calm_the_collector() -> None:
-    """Kept tasks are many long-lived objects, which each full collection would walk."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
-
-
-def _prepare() -> None:
-    # A signal to the whole process group must not cut short the calls that the server awaits.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(5)
-    threading.Thread(target=_exit_with_server, daemon=True).start()
-
-
-def _exit_with_server() -> None:
-    server = multiprocessing.parent_process()
-    assert server is not None
-    server.join()
-    os._exit(1)
-
-
-def _adopt(catalog: Catalog) -> None:
-    global _catalog
-    _catalog = catalog
-    calm_the_collector()
-
-
-def _forget(spec: Spec) -> None:
-    _kept.pop(spec, None)
+    def _deliver(self, reply: Reply) -> None:
+        awaited = self._awaited.pop(reply.number)
+        if not awaited.cancelled():
+            awaited.set_result(reply)
