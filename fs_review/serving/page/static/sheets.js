@@ -1,0 +1,136 @@
+// The sheets of a reconciliation, with one search across them all and marks on graded rows.
+
+import { button, count, el, field, fill, grid, moveTo } from "./dom.js";
+
+const PAGE = 100;
+const LEDGER_SHEETS = ["ledger", "open_items"];
+const EVIDENCE_SHEETS = ["settlements", "bank"];
+const isLink = (name) => name === "reference" || name.endsWith("_id");
+
+export class Sheets {
+  #search = el("input", {
+    type: "search",
+    placeholder: "Type here, or click an ID or a reference",
+    oninput: () => this.#draw(),
+  });
+  #onlyMarked = el("input", { type: "checkbox", onchange: () => this.#draw() });
+  #markedChoice = el("label", { class: "check", hidden: true }, this.#onlyMarked, "Only marked rows");
+  #tables = el("div", { class: "stack", onclick: (event) => this.#follow(event) });
+  #marks = null;
+
+  constructor(sheets) {
+    this.sheets = sheets;
+    const clear = button("Clear", () => this.find([]));
+    const search = field("Find rows in every sheet", this.#search, "grow");
+    const controls = el("div", { class: "controls" }, search, clear, this.#markedChoice);
+    this.node = el("div", { class: "stack" }, controls, this.#tables);
+    this.#draw();
+  }
+
+  /** The rows of these sheets, as objects. */
+  records(...names) {
+    return this.sheets
+      .filter((sheet) => names.includes(sheet.name))
+      .flatMap(({ header, rows }) =>
+        rows.map((row) => Object.fromEntries(header.map((name, at) => [name, row[at]]))),
+      );
+  }
+
+  ledger() {
+    return this.records(...LEDGER_SHEETS);
+  }
+
+  /** Show the rows that hold any of these words. */
+  find(words) {
+    this.#search.value = words.join(", ");
+    this.#onlyMarked.checked = false;
+    this.#draw();
+  }
+
+  reveal(words) {
+    this.find(words);
+    moveTo(this.node, "start");
+  }
+
+  /** `marks.ledger` and `marks.evidence` map an ID to `{verdict, text}`. Null takes them off. */
+  mark(marks) {
+    this.#marks = marks;
+    this.#search.value = "";
+    this.#markedChoice.hidden = !marks;
+    this.#onlyMarked.checked = Boolean(marks) && this.sheets.some(({ rows }) => rows.length > PAGE);
+    this.#draw();
+  }
+
+  #follow({ target }) {
+    // Dragging over a cell to copy it is no search.
+    if (target.matches(".findable") && getSelection().isCollapsed) this.reveal([target.textContent]);
+  }
+
+  #draw() {
+    const words = this.#search.value.toLowerCase().split(", ").map((word) => word.trim());
+    const wanted = words.filter(Boolean);
+    const holds = (cell) => wanted.some((word) => String(cell).toLowerCase().includes(word));
+    const tables = this.sheets.map((sheet) => {
+      const marks = this.#marksOf(sheet);
+      const rows = sheet.rows.filter(
+        (row) => (!this.#onlyMarked.checked || marks?.(row)) && (!wanted.length || row.some(holds)),
+      );
+      // A search for a row should leave the terms that it is checked against in view.
+      const isTerms = !sheet.header.some(isLink);
+      return sheetTable(sheet, isTerms && !rows.length ? sheet.rows : rows, marks);
+    });
+    fill(this.#tables, tables);
+  }
+
+  #marksOf({ name, header }) {
+    if (!this.#marks) return null;
+    if (LEDGER_SHEETS.includes(name)) return (row) => this.#marks.ledger.get(String(row[0]));
+    if (!EVIDENCE_SHEETS.includes(name)) return null;
+    const { evidence } = this.#marks;
+    // A payout has no row of its own, and too many settlements to mark.
+    const payout = name === "bank" ? header.indexOf("payout_id") : 0;
+    return (row) => evidence.get(String(row[0])) ?? evidence.get(row[payout]);
+  }
+}
+
+function sheetTable({ name, header, rows: all }, rows, marks) {
+  const styles = header.map((column, at) =>
+    typeof all[0]?.[at] === "number" || column === "rate" ? "number" : isLink(column) && "findable",
+  );
+  const headings = header.map((column, at) =>
+    el("th", { scope: "col", class: styles[at] === "number" && "number" }, column),
+  );
+  const body = el("tbody");
+  const size = el("span", { class: "quiet" });
+  let start = 0;
+  const earlier = button("Previous", () => turn(-PAGE), { "aria-label": `Previous rows of ${name}` });
+  const later = button("Next", () => turn(PAGE), { "aria-label": `Next rows of ${name}` });
+
+  function line(row) {
+    const mark = marks?.(row);
+    const cells = row.map((cell, at) => el("td", { class: cell !== "" && styles[at] }, cell));
+    const grade = marks && el("td", { class: "grade" }, mark?.text);
+    return el("tr", { "data-verdict": mark?.verdict }, grade, cells);
+  }
+
+  function turn(step) {
+    if (step && (start + step < 0 || start + step >= rows.length)) return;
+    start += step;
+    const page = rows.slice(start, start + PAGE);
+    fill(body, page.map(line));
+    const filtered = rows.length < all.length ? `${rows.length.toLocaleString("en-US")} of ` : "";
+    const shown = rows.length > PAGE ? `, showing ${start + 1} to ${start + page.length}` : "";
+    size.textContent = `${filtered}${count(all.length, "row")}${shown}`;
+    earlier.ariaDisabled = String(start === 0);
+    later.ariaDisabled = String(start + PAGE >= rows.length);
+  }
+
+  turn(0);
+  const pager = rows.length > PAGE && [earlier, later];
+  return el(
+    "section",
+    { class: "sheet", "data-sheet": name },
+    el("div", { class: "sheet-head" }, el("h3", {}, name), size, pager),
+    rows.length > 0 && grid(`The ${name} sheet`, marks ? ["Grade", ...headings] : headings, body),
+  );
+}

@@ -1,0 +1,46 @@
+// Tabs that follow the ARIA pattern: one tab stop, and the arrow keys move between them.
+
+import { button, el } from "./dom.js";
+
+let made = 0;
+
+/** `panes` maps each tab's name to its content. */
+export function tabs(label, panes, onShow = () => {}) {
+  const names = Object.keys(panes);
+  const parts = names.map((name) => {
+    const id = `tabs-${made++}`;
+    const tab = button(name, () => show(name), { role: "tab", id, "aria-controls": `${id}-pane` });
+    const properties = { role: "tabpanel", id: `${id}-pane`, "aria-labelledby": id };
+    return { name, tab, pane: el("div", properties, panes[name]) };
+  });
+  let current;
+
+  function show(name) {
+    current = name;
+    for (const part of parts) {
+      part.tab.setAttribute("aria-selected", part.name === name);
+      part.tab.tabIndex = part.name === name ? 0 : -1;
+      part.pane.hidden = part.name !== name;
+    }
+    onShow(name);
+  }
+
+  function onkeydown(event) {
+    const at = names.indexOf(current);
+    const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    const part = parts.at(to % parts.length);
+    show(part.name);
+    part.tab.focus();
+  }
+
+  show(names[0]);
+  const list = parts.map((part) => part.tab);
+  return {
+    bar: el("div", { role: "tablist", "aria-label": label, onkeydown }, list),
+    panes: parts.map((part) => part.pane),
+    show,
+    current: () => current,
+  };
+}
