@@ -1,0 +1,161 @@
+"""From a spreadsheet to statements that the checks can run on."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from fs_review.errors import InputError
+from fs_review.readers.tables import Sheet, open_sheets
+from fs_review.readers.workbooks import labels
+from fs_review.readers.workbooks.across import cross_cast, link_statements
+from fs_review.readers.workbooks.balance import read_balance_sheet
+from fs_review.readers.workbooks.blocks import Block, find_blocks
+from fs_review.readers.workbooks.cash_flows import read_cash_flows
+from fs_review.readers.workbooks.dates import read_period
+from fs_review.readers.workbooks.draft import Draft
+from fs_review.readers.workbooks.equity import read_equity
+from fs_review.readers.workbooks.figures import draft_table, find_marks, find_units, scale_in
+from fs_review.readers.workbooks.grid import Grid, read_grid
+from fs_review.readers.workbooks.income import read_income
+from fs_review.readers.workbooks.labels import Kind
+from fs_review.readers.workbooks.mapping import IGNORE, Mapping, read_mapping
+from fs_review.readers.workbooks.notes import read_note
+from fs_review.readers.workbooks.periods import Calendar, date_columns, keep_first_of_each_period
+from fs_review.review.model import Statements
+
+# A longer sheet is a ledger or a data dump.
+MOST_SHEET_ROWS = 5_000
+MOST_COLUMNS = 100
+
+
+def read_spreadsheet(
+    path: str | os.PathLike[str],
+    *,
+    mapping_file: Path | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+) -> Statements:
+    mapping = read_mapping(mapping_file) if mapping_file else Mapping()
+    unplaced: list[str] = []
+    grids = [
+        grid for sheet in open_sheets(path, encoding) for grid in _grids(sheet, mapping, unplaced)
+    ]
+    if not any(grid.block.kind in labels.PRIMARY for grid in grids):
+        raise InputError(
+            f"{path} holds no financial statement that was recognised"
+            + "".join(f". {note}" for note in unplaced[:1])
+        )
+    settings = zip(grids, find_marks(grids, decimal), find_units(grids, mapping), strict=True)
+    drafts = [
+        draft_table(grid, grid.block.kind or "note", marks, units, mapping)
+        for grid, marks, units in settings
+    ]
+    entity, caption = _heading(grids, drafts)
+    statements = Statements(entity or Path(path).stem, [draft.table for draft in drafts], caption)
+    calendar = Calendar(drafts)
+    for draft in drafts:
+        _read(draft, mapping, calendar)
+    keep_first_of_each_period(drafts)
+    link_statements(statements, drafts)
+    mapping.require_all_used(os.fspath(path))
+    for entry in (entry for draft in drafts for entry in draft.entries):
+        entry.line.label = entry.line.label or entry.name
+    statements.unplaced += [*unplaced, *(note for draft in drafts for note in draft.notes)]
+    return statements
+
+
+def _grids(sheet: Sheet, mapping: Mapping, unplaced: list[str]) -> Iterator[Grid]:
+    where = "The file" if sheet.name is None else f"The sheet “{sheet.name}”"
+    mapped = sheet.name and mapping.look_up("statements", sheet.name)
+    if mapped == IGNORE:
+        return
+    if sheet.hidden and not mapped:
+        unplaced.append(f"{where} is hidden; name it under [statements] to have it read")
+        return
+    if sheet.size > MOST_SHEET_ROWS and _rows_in_use(sheet) > MOST_SHEET_ROWS:
+        unplaced.append(f"{where} is past the limit of {MOST_SHEET_ROWS:,} rows for statements")
+        return
+    styles = sheet.styles()
+    above = None
+    for block in find_blocks(sheet, mapping):
+        rows = f"rows {block.body[0].number}-{block.body[-1].number}"
+        if block.is_ignored:
+            continue
+        if block.kind is None and (kind := _kind_by_content(block)):
+            block.kind, block.title, block.title_row = kind, labels.PRIMARY[kind].capitalize(), None
+        name = f"“{block.title}” ({rows})" if block.title else f"The table in {rows}"
+        if max(len(row.figures) for row in block.body) > MOST_COLUMNS:
+            unplaced.append(f"{name} is past the limit of {MOST_COLUMNS} columns for statements")
+        elif block.kind is None:
+            unplaced.append(
+                f"{name} is no statement that was recognised; name its title or sheet under"
+                " [statements] in a --mapping file"
+            )
+        elif (above := read_grid(block, styles, above, mapping)).rows:
+            yield above
+
+
+def _rows_in_use(sheet: Sheet) -> int:
+    used = (1 for _, cells in sheet.rows() if any(cells))
+    return sum(count for count, _ in zip(used, range(MOST_SHEET_ROWS + 1), strict=False))
+
+
+def _kind_by_content(block: Block) -> Kind | None:
+    keys = [labels.plain(word) for row in block.body if row.has_figures for word in row.words[:2]]
+
+    def has(*names: str) -> bool:
+        return any(labels.means(key, *names) for key in keys)
+
+    is_balance = has("total_assets", "net_assets") and has(
+        "total_equity", "total_liabilities_and_equity"
+    )
+    is_flows = has("operating") and has("closing", "net_change")
+    is_roll = has("opening") and has("closing") and has("net_income") and not is_flows
+    is_income = has("revenue") and has("net_income")
+    kinds: dict[Kind, bool] = {
+        "balance": is_balance,
+        "cash_flow": is_flows,
+        "equity": is_roll,
+        "income": is_income,
+    }
+    # Lines of several statements together are a summary, or statements without titles.
+    found = [kind for kind, is_so in kinds.items() if is_so]
+    return found[0] if len(found) == 1 else None
+
+
+def _heading(grids: list[Grid], drafts: list[Draft]) -> tuple[str, str]:
+    """The entity's name and the file's caption. The rest of each table's titles is its caption."""
+    first = grids[0]
+    names = [
+        text
+        for text in first.captions[:1]
+        if text != first.block.title and not (scale_in(text) or read_period(text).year)
+    ]
+    is_above = first.block.top and not first.block.top[0].is_header
+    entity = names[0] if names and is_above and len(first.block.top[0].items) == 1 else ""
+    for grid, draft in zip(grids, drafts, strict=True):
+        own = [
+            text
+            for text in grid.captions
+            if text not in (entity, grid.block.title)
+            and len(text.split()) + bool(scale_in(text)) > 1
+        ]
+        draft.table.caption = draft.table.caption or " ".join(" ".join(own).split())
+    return entity, next(filter(scale_in, first.captions), "") if not drafts[
+        0
+    ].table.caption.startswith("Converted") else ""
+
+
+def _read(draft: Draft, mapping: Mapping, calendar: Calendar) -> None:
+    if not draft.amounts:
+        draft.note("it holds no amounts")
+        return
+    if draft.kind == "equity":
+        read_equity(draft, mapping, calendar)
+    elif draft.kind in ("balance", "income", "comprehensive", "cash_flow"):
+        date_columns(draft, calendar)
+        readers = {"balance": read_balance_sheet, "cash_flow": read_cash_flows}
+        readers.get(draft.kind, read_income)(draft, mapping)
+    else:
+        read_note(draft, mapping, calendar)
+    cross_cast(draft)
