@@ -116,7 +116,7 @@ def note_totals(report):
             if row.indented:
                 lines.append(row)
             elif lines:
-                yield from cast(f"{name} note", report[name], row, lines)
+                yield from cast(name, report[name], row, lines)
                 lines = []
 
 

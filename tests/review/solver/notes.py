@@ -22,9 +22,9 @@ def current_assets(report):
                 TO_FACE, f"{name}, {year}", report[name].get(name, year), balance.get(name, year)
             )
         deducted = minus(report["receivables"].get("allowance", year))
-        yield tie(
-            "allowance_mismatch", f"closing, {year}", deducted, allowance.get("closing", year)
-        )
+        for name, column in (("closing", year), ("opening", year + 1)):
+            rolled = allowance.get(name, column)
+            yield tie("allowance_mismatch", f"{name}, {column}", deducted, rolled)
 
 
 def fixed_assets(report):
@@ -59,6 +59,8 @@ def debt(report):
         current, closing = balance.get("current debt", year), note.get("closing", year)
         face = [current, balance.get("long-term debt", year)]
         yield tie(TO_FACE, f"debt, {year}", closing, face)
+        yield tie(TO_FACE, f"opening debt, {year + 1}", note.get("opening", year + 1), face)
+        yield tie(TO_FACE, "maturities", maturities.get("total debt", year), face)
         kind = "debt_maturity_mismatch"
         yield tie(kind, "total", maturities.get("total debt", year), closing)
         yield tie(kind, "within one year", maturities.get("due within one year", year), current)
@@ -68,7 +70,9 @@ def tax(report):
     note, rates = report["tax"], report["tax rate"]
     for year in note.columns:
         total, reconciled = note.get("tax expense", year), rates.get("tax expense", year)
-        yield tie(TO_FACE, f"tax expense, {year}", total, cost(report, "tax expense", year))
+        charged = cost(report, "tax expense", year)
+        yield tie(TO_FACE, f"tax expense, {year}", total, charged)
+        yield tie(TO_FACE, f"reconciled tax expense, {year}", reconciled, charged)
         name = "deferred tax expense"
         yield tie(
             TO_FACE, f"{name}, {year}", note.get(name, year), report["cash flows"].get(name, year)

@@ -31,6 +31,8 @@ def cash(report):
         yield tie(kind, f"opening cash, {year + 1}", next_opening, held)
         bridged = note.get("total cash in the statement of cash flows", year)
         yield tie(kind, f"note against closing cash, {year}", bridged, closing)
+        yield tie(kind, f"note against opening cash, {year + 1}", bridged, next_opening)
+        yield tie(kind, f"note against the balance sheet, {year}", bridged, held)
         for name in ("cash", "restricted cash"):
             yield tie(kind, f"note's {name}, {year}", note.get(name, year), balance.get(name, year))
 
@@ -55,8 +57,15 @@ def net_income(report):
         total = income.get("net income", year)
         for name in ("cash flows", "comprehensive"):
             yield tie(kind, f"{name}, {year}", total, report[name].get("net income", year))
-        shares = {"retained earnings": parents_income(report, year), "nci": income.get("nci", year)}
-        for column, share in shares.items():
+        parents = parents_income(report, year)
+        shares = (
+            ("retained earnings", parents),
+            ("parent's equity", parents),
+            ("nci", income.get("nci", year)),
+            ("nci", [total, -parents]),
+            ("total equity", total),
+        )
+        for column, share in shares:
             yield tie(kind, f"{column}, {year}", share, movements.get("net income", column))
         split = [income.get("parent's share", year), income.get("nci", year)]
         yield tie("profit_attribution_error", str(year), split, total)
@@ -114,6 +123,7 @@ def comparatives(report):
         where, face = f"{row.name}, {row.year}", report["income"].get(row.name, row.year)
         yield tie(kind, f"reclassified {where}", face, [before, change])
         yield tie(kind, f"note's new {where}", face, after)
+        yield tie(kind, f"note's sum for {where}", [before, change], after)
         if published := report.published.get("income"):
             yield tie(kind, f"note's old {where}", published.get(row.name, row.year), before)
     for name, published in report.published.items():

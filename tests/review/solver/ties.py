@@ -8,13 +8,11 @@ class Tie(NamedTuple):
     kind: str
     where: str
     gap: int | Decimal
-    figures: int = 0
-    last_digit: Decimal | None = None  # Set for a per-share amount or a rate.
+    allowance: float | Decimal
+    always_rounded: bool = False  # Per-share amounts and rates are, even where amounts are exact.
 
     def is_broken(self, rounded):
-        if self.last_digit is not None:
-            return self.gap > self.last_digit
-        return 2 * self.gap > (self.figures if rounded else 0)
+        return self.gap > (self.allowance if rounded or self.always_rounded else 0)
 
 
 def tie(kind, where, left, right):
@@ -23,17 +21,24 @@ def tie(kind, where, left, right):
     right = right if isinstance(right, list) else [right]
     if None in left or None in right:
         return None
-    return Tie(kind, where, abs(sum(left) - sum(right)), len(left) + len(right))
+    gap = abs(sum(left) - sum(right))
+    if isinstance(gap, Decimal):
+        return Tie(kind, where, gap, _last_digit(gap), always_rounded=True)
+    return Tie(kind, where, gap, (len(left) + len(right)) / 2)
 
 
 def ratio(kind, where, printed, numerator, denominator, scale=1):
     """Compare a printed per-share amount or rate with its recomputation, to the same digit."""
     if printed is None or numerator is None or not denominator:
         return None
-    last_digit = Decimal(1).scaleb(printed.as_tuple().exponent)
+    last_digit = _last_digit(printed)
     recomputed = (Decimal(numerator) * scale / denominator).quantize(last_digit)
-    return Tie(kind, where, abs(printed - recomputed), last_digit=last_digit)
+    return Tie(kind, where, abs(printed - recomputed), last_digit, always_rounded=True)
 
 
 def minus(figure):
     return None if figure is None else -figure
+
+
+def _last_digit(figure):
+    return Decimal(1).scaleb(figure.as_tuple().exponent)
