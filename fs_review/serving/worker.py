@@ -86,8 +86,6 @@ def main() -> None:
     # A signal to the whole process group must not cut short the calls that the server awaits.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(5)
     replies, writing = os.fdopen(os.dup(1), "wb"), threading.Lock()
     # A stray print must not land among the replies.
     os.dup2(2, 1)
