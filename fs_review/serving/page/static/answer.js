@@ -1,6 +1,6 @@
 // The answer panel: the form or raw JSON, then the grade.
 
-import { button, el, field, fill, hint, moveTo } from "./dom.js";
+import { bringIntoView, button, el, field, fill, hint, moveTo } from "./dom.js";
 import { controlNamedIn } from "./entries.js";
 import { tabs } from "./tabs.js";
 
@@ -35,6 +35,14 @@ export function answerPanel(task, { submit, next }) {
   ];
   const node = el("section", { class: "panel answer", "aria-label": "Answer" }, editor);
 
+  let lastUsed = node;
+  node.addEventListener("focusin", ({ target }) => (lastUsed = target));
+
+  function resume() {
+    if (lastUsed !== node && lastUsed.checkVisibility()) moveTo(lastUsed, "center");
+    else moveTo(node, "start");
+  }
+
   async function onSend() {
     if (send.ariaDisabled === "true") return;
     send.ariaDisabled = "true";
@@ -50,7 +58,7 @@ export function answerPanel(task, { submit, next }) {
     } catch (error) {
       refuse(error.message);
     }
-    send.ariaDisabled = null;
+    send.ariaDisabled = "false";
   }
 
   function refuse(text, control) {
@@ -79,6 +87,9 @@ export function answerPanel(task, { submit, next }) {
       el("div", { class: "panel-foot controls" }, actions),
     );
     moveTo(score);
+    // Side by side, the grade stays in view while the task scrolls.
+    const mark = task.firstMark();
+    if (mark && getComputedStyle(node).position === "sticky") bringIntoView(mark, "center");
   }
 
   function retry() {
@@ -87,7 +98,7 @@ export function answerPanel(task, { submit, next }) {
     moveTo(heading);
   }
 
-  return { node, showGrade };
+  return { node, showGrade, resume };
 }
 
 function parsedObject(text) {
@@ -114,7 +125,11 @@ export function verdicts(verdict, heading, items, total = items.length) {
     "section",
     { class: `verdicts ${verdict}`, "aria-label": heading },
     el("h3", {}, `${heading} (${total.toLocaleString("en-US")})`),
-    el("ul", {}, items.map((item) => el("li", {}, item))),
+    el(
+      "ul",
+      {},
+      items.map((item) => el("li", {}, item)),
+    ),
     total > items.length && hint(`The grade lists the first ${items.length}.`),
   );
 }

@@ -23,7 +23,10 @@ export async function request(path, { sid, body, method = body ? "POST" : "GET",
     // A header holds bytes, and the server compares them with the key's UTF-8.
     if (key) headers["X-API-Key"] = String.fromCharCode(...new TextEncoder().encode(key));
     const response = await fetch(path, { method, headers, body, keepalive: leaving }).catch(() => {
-      throw new Refusal(0, "The server cannot be reached. Check that it is running, and try again.");
+      throw new Refusal(
+        0,
+        "The server cannot be reached. Check that it is running, and try again.",
+      );
     });
     if (response.ok) return response;
     if (response.status !== 401 || leaving) throw new Refusal(response.status, await why(response));

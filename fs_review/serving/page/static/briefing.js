@@ -18,7 +18,8 @@ export function rulesPane(markdown) {
   return pane;
 }
 
-const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? el("code", {}, part) : part));
+const withCode = (text) =>
+  text.split("`").map((part, at) => (at % 2 ? el("code", {}, part) : part));
 
 export function promptPane(prompt, tools, spec) {
   const json = (summary, value) =>

@@ -42,6 +42,14 @@ export function grid(label, headings, body) {
 export const count = (number, noun) =>
   `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
 
+/** Scroll only if need be, and leave the focus where the person is working. */
+export function bringIntoView(node, block) {
+  const { top, bottom } = node.getBoundingClientRect();
+  const covered = parseFloat(getComputedStyle(node).scrollMarginTop);
+  const atBottom = bottom > innerHeight - covered;
+  node.scrollIntoView({ block: top < covered || atBottom ? block : "nearest", inline: "nearest" });
+}
+
 export function moveTo(node, block = "nearest") {
   if (!node.matches("a, button, input, select, textarea, [tabindex]")) node.tabIndex = -1;
   node.focus({ preventScroll: true });

@@ -6,7 +6,10 @@ const NUMBER = /^[-+]?((\d{1,3}(,\d{3})+|\d+)(\.\d*)?|\.\d+)$/;
 
 /** Reads a figure as statements print it. Anything else goes as typed, for the server to refuse. */
 export function numberOrText(typed) {
-  const text = typed.trim().replace("−", "-").replace(/^\((.*)\)$/, "-$1");
+  const text = typed
+    .trim()
+    .replace("−", "-")
+    .replace(/^\((.*)\)$/, "-$1");
   if (!text) return null;
   return NUMBER.test(text) ? Number(text.replaceAll(",", "")) : typed;
 }
@@ -31,12 +34,16 @@ export function entryList(key, noun, make) {
 
   function add(start) {
     const entry = make(start);
-    const remove = button("Remove", () => {
-      entries.delete(node);
-      node.remove();
-      renumber();
-      addButton.focus();
-    }, { class: "link remove" });
+    const remove = button(
+      "Remove",
+      () => {
+        entries.delete(node);
+        node.remove();
+        renumber();
+        addButton.focus();
+      },
+      { class: "link remove" },
+    );
     const node = el("fieldset", { class: "entry" }, el("legend"), entry.fields, remove);
     entries.set(node, entry);
     list.append(node);

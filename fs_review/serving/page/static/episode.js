@@ -26,6 +26,11 @@ export class Episode {
         (events) => events.chunk + events.end,
       ),
     );
+    // The reply that held the grade was lost on the way. The same answer earns the same grade.
+    if (result.reason === "episode_finished") {
+      this.release();
+      return this.call(name, input);
+    }
     if (!result.ok) throw new Error(result.error);
     const { blocks, finished, reward, metadata } = result.output;
     // The next call then belongs to a new episode of the same task.

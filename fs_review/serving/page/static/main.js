@@ -51,7 +51,12 @@ async function open(choice) {
 function fail(error, retry) {
   byId("status").textContent = "";
   const lasting = error.status === 400 || error.status === 404;
-  fill(byId("fault"), error.message, " ", !lasting && button("Try again", retry, { class: "link" }));
+  fill(
+    byId("fault"),
+    error.message,
+    " ",
+    !lasting && button("Try again", retry, { class: "link" }),
+  );
 }
 
 function panels(view, { prompt, tools }, episode) {
@@ -75,7 +80,7 @@ function panels(view, { prompt, tools }, episode) {
     "Model's text": promptPane(prompt, tools, view.spec),
     ...(readingTools.length > 0 && { Tools: toolsPane(readingTools, task.toolStarts, read) }),
   });
-  const skip = button("Go to the answer", () => moveTo(answer.node, "start"), { class: "link skip" });
+  const skip = button("Answer", answer.resume, { class: "link skip", title: "Go to the answer" });
   const reading = el(
     "section",
     { class: "panel task", "aria-label": "Task" },

@@ -29,6 +29,7 @@ export function reconcileTask(view, showDocument) {
       showDocument();
       return explanation;
     },
+    firstMark: () => sheets.node.querySelector(".grade"),
     unmark: () => sheets.mark(null),
   };
 }

@@ -1,7 +1,8 @@
 // The grade of a reconciliation: its three parts, what was wrong, and the rows to mark.
 
 import { shownReward, verdicts } from "./answer.js";
-import { button, count, el, grid, hint } from "./dom.js";
+import { button, el, grid, hint } from "./dom.js";
+import { MATCHED } from "./report_rows.js";
 
 export function explainReport(details, report, books, reveal) {
   const found = foundExceptions(details, report);
@@ -31,14 +32,25 @@ export function explainReport(details, report, books, reveal) {
       details.exact && el("p", {}, "Every row, total and exception is right."),
       voided("The rows", details.rows_voided),
       voided("The exceptions", details.exceptions_voided),
-      verdicts("missed", "Missed exceptions", details.missed_exceptions.map(exception), details.missed_exception_count),
-      verdicts("invented", "Invented exceptions", details.false_exceptions.map(exception), details.false_exception_count),
-      verdicts("found", "Found exceptions", found.map(exception), foundCount),
+      verdicts(
+        "missed",
+        "Missed exceptions",
+        details.missed_exceptions.map(exception),
+        details.missed_exception_count,
+      ),
+      verdicts(
+        "invented",
+        "Invented exceptions",
+        details.false_exceptions.map(exception),
+        details.false_exception_count,
+      ),
       verdicts("missed", "Wrong rows", details.wrong_rows.map(row), wrong),
       verdicts("invented", "Rows in no ledger", listed(details.invented_ids)),
       verdicts("invented", "Repeated rows", listed(details.repeated_ids)),
-      details.false_matches > 0 && hint(`${count(details.false_matches, "row")} passed as a false match.`),
+      details.false_matches > 0 &&
+        hint(`False matches: ${details.false_matches.toLocaleString("en-US")}.`),
       totals(details.expected_totals, report.totals),
+      verdicts("found", "Found exceptions", found.map(exception), foundCount),
     ],
     marks: marksOf(details, report, found),
   };
@@ -59,9 +71,14 @@ function described(row, other) {
 
 /** The grade cuts long lists of IDs short, so an exception is known by its first few. */
 const identity = ({ type, ledger_ids, settlement_ids }, most = Infinity) =>
-  JSON.stringify([type, ...[ledger_ids, settlement_ids].map((ids) => [...new Set(ids)].sort().slice(0, most))]);
+  JSON.stringify([
+    type,
+    ...[ledger_ids, settlement_ids].map((ids) => [...new Set(ids)].sort().slice(0, most)),
+  ]);
 
-const distinct = (exceptions) => [...new Map(exceptions.map((one) => [identity(one), one])).values()];
+const distinct = (exceptions) => [
+  ...new Map(exceptions.map((one) => [identity(one), one])).values(),
+];
 
 const MOST_CITED = 10;
 
@@ -84,7 +101,7 @@ function marksOf(details, report, found) {
   };
   if (details.wrong_row_count === details.wrong_rows.length) {
     for (const { transaction_id: id, status } of report.rows) {
-      if (status !== "matched") marks.ledger.set(id, { verdict: "found", text: `found: ${status}` });
+      if (status !== MATCHED) marks.ledger.set(id, { verdict: "found", text: `found: ${status}` });
     }
   }
   cite("found", found);
@@ -97,8 +114,9 @@ function marksOf(details, report, found) {
 }
 
 function rowMark(expected, reported) {
-  if (expected.status === reported?.status) return { verdict: "missed", text: "wrong ID or amount" };
-  if (expected.status === "matched" && reported) {
+  if (expected.status === reported?.status)
+    return { verdict: "missed", text: "wrong ID or amount" };
+  if (expected.status === MATCHED && reported) {
     return { verdict: "invented", text: `invented: ${reported.status}` };
   }
   return { verdict: "missed", text: `missed: ${expected.status}` };
@@ -107,16 +125,21 @@ function rowMark(expected, reported) {
 function totals(expected, given) {
   const currencies = new Set([...expected, ...given].map((total) => total.currency));
   const lines = [...currencies].map((currency) => {
-    const [right, yours] = [expected, given].map((list) => list.find((total) => total.currency === currency));
+    const [right, yours] = [expected, given].map((list) =>
+      list.find((total) => total.currency === currency),
+    );
     const cells = ["expected_minor", "settled_minor"].map((name) => {
       const agrees = right?.[name] === yours?.[name];
-      const note = !agrees && el("div", { class: "quiet" }, `you said ${yours?.[name] ?? "nothing"}`);
+      const note =
+        !agrees && el("div", { class: "quiet" }, `you said ${yours?.[name] ?? "nothing"}`);
       const properties = { class: "number", "data-verdict": agrees ? "found" : "missed" };
       return el("td", properties, right?.[name] ?? "none", note);
     });
     return el("tr", {}, el("td", {}, currency), cells);
   });
-  const headings = ["Expected", "Settled"].map((name) => el("th", { scope: "col", class: "number" }, name));
+  const headings = ["Expected", "Settled"].map((name) =>
+    el("th", { scope: "col", class: "number" }, name),
+  );
   const table = grid("The right totals", ["Currency", ...headings], el("tbody", {}, lines));
   return el("section", { class: "verdicts" }, el("h3", {}, "Totals"), table);
 }

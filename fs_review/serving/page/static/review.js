@@ -1,7 +1,7 @@
 // An fs-review task: its statements, its form, and its grade.
 
 import { shownReward, verdicts } from "./answer.js";
-import { button, count, el, field, fill, hint, moveTo, option } from "./dom.js";
+import { bringIntoView, button, count, el, field, fill, hint, moveTo, option } from "./dom.js";
 import { choiceOf, entryList, numberOrText, textOf } from "./entries.js";
 
 // The page's policy allows this one way for text to become markup: the server's escaped statements.
@@ -18,7 +18,12 @@ export function reviewTask(view, showDocument) {
     name: "Statements",
     submitTool: view.submit_tool,
     document: [
-      el("header", { class: "entity" }, el("h2", {}, view.entity), el("p", { class: "caption" }, view.caption)),
+      el(
+        "header",
+        { class: "entity" },
+        el("h2", {}, view.entity),
+        el("p", { class: "caption" }, view.caption),
+      ),
       contents(statements),
       statements,
     ],
@@ -28,6 +33,8 @@ export function reviewTask(view, showDocument) {
       showDocument();
       return explainFindings(details, marks);
     },
+    firstMark: () =>
+      statements.querySelector("[data-verdict=missed]") ?? statements.querySelector(".broken"),
     unmark: () => marks.clear(),
   };
 }
@@ -35,7 +42,11 @@ export function reviewTask(view, showDocument) {
 function contents(statements) {
   const titles = [...statements.querySelectorAll(".statement h3")];
   if (titles.length <= MOST_TABLES_WITHOUT_CONTENTS) return null;
-  const choice = el("select", {}, titles.map((title, at) => option(at, title.textContent)));
+  const choice = el(
+    "select",
+    {},
+    titles.map((title, at) => option(at, title.textContent)),
+  );
   const go = () => moveTo(titles[choice.value], "start");
   return el("div", { class: "controls" }, field("Contents", choice, "grow"), button("Go", go));
 }
@@ -66,7 +77,9 @@ function findingsForm({ kinds, by_kind_alone: byKindAlone }) {
       el("p", {}, "Add a finding for each defect. Submit none if everything ties out."),
       hint(
         "The difference is the size of the gap, in the units printed. ",
-        byKindAlone ? "In this split only the kind is graded." : "It must be right, as must the kind.",
+        byKindAlone
+          ? "In this split only the kind is graded."
+          : "It must be right, as must the kind.",
       ),
       entries.list,
       el("div", {}, entries.addButton),
@@ -100,7 +113,9 @@ function explainFindings(details, marks) {
       verdicts("found", "Found", found),
       verdicts("invented", "Invented", invented),
       !details.clean &&
-        hint("In the statements, a numbered figure fails its check, and the tinted ones are what it was checked against."),
+        hint(
+          "In the statements, a numbered figure fails its check, and the tinted ones are what it was checked against.",
+        ),
     ],
   };
 }
@@ -114,7 +129,12 @@ function defectItem(defect, tag, reveal) {
   const show = (broken) => button("Show the figures", () => reveal(broken), { class: "link" });
   const [first, ...others] = defect.breaks;
   const other = (broken) =>
-    el("div", { class: "stack close" }, el("p", {}, headline(broken)), hint(broken.workings, " ", show(broken)));
+    el(
+      "div",
+      { class: "stack close" },
+      el("p", {}, headline(broken)),
+      hint(broken.workings, " ", show(broken)),
+    );
   return el(
     "div",
     { class: "stack close" },
@@ -125,7 +145,11 @@ function defectItem(defect, tag, reveal) {
       el(
         "details",
         {},
-        el("summary", {}, `It breaks ${count(others.length, "more check")}; naming any one finds it`),
+        el(
+          "summary",
+          {},
+          `It breaks ${count(others.length, "more check")}; naming any one finds it`,
+        ),
         el("div", { class: "stack" }, others.map(other)),
       ),
   );
@@ -159,7 +183,7 @@ class Marks {
     const cells = this.#find([...broken.stated_cells, ...broken.expected_cells]);
     for (const cell of this.#cells.values()) cell.classList.toggle("shown", cells.includes(cell));
     this.#showDocument();
-    moveTo(cells[0], "center");
+    bringIntoView(cells[0], "center");
   }
 
   clear() {

@@ -1,11 +1,10 @@
 // The sheets of a reconciliation, with one search across them all and marks on graded rows.
 
-import { button, count, el, field, fill, grid, moveTo } from "./dom.js";
+import { bringIntoView, button, el, field, fill } from "./dom.js";
+import { isLink, PAGE, sheetTable } from "./sheet_table.js";
 
-const PAGE = 100;
 const LEDGER_SHEETS = ["ledger", "open_items"];
 const EVIDENCE_SHEETS = ["settlements", "bank"];
-const isLink = (name) => name === "reference" || name.endsWith("_id");
 
 export class Sheets {
   #search = el("input", {
@@ -14,7 +13,12 @@ export class Sheets {
     oninput: () => this.#draw(),
   });
   #onlyMarked = el("input", { type: "checkbox", onchange: () => this.#draw() });
-  #markedChoice = el("label", { class: "check", hidden: true }, this.#onlyMarked, "Only marked rows");
+  #markedChoice = el(
+    "label",
+    { class: "check", hidden: true },
+    this.#onlyMarked,
+    "Only marked rows",
+  );
   #tables = el("div", { class: "stack", onclick: (event) => this.#follow(event) });
   #marks = null;
 
@@ -49,7 +53,7 @@ export class Sheets {
 
   reveal(words) {
     this.find(words);
-    moveTo(this.node, "start");
+    bringIntoView(this.#search, "start");
   }
 
   /** `marks.ledger` and `marks.evidence` map an ID to `{verdict, text}`. Null takes them off. */
@@ -63,11 +67,15 @@ export class Sheets {
 
   #follow({ target }) {
     // Dragging over a cell to copy it is no search.
-    if (target.matches(".findable") && getSelection().isCollapsed) this.reveal([target.textContent]);
+    if (target.matches(".findable") && getSelection().isCollapsed)
+      this.reveal([target.textContent]);
   }
 
   #draw() {
-    const words = this.#search.value.toLowerCase().split(", ").map((word) => word.trim());
+    const words = this.#search.value
+      .toLowerCase()
+      .split(", ")
+      .map((word) => word.trim());
     const wanted = words.filter(Boolean);
     const holds = (cell) => wanted.some((word) => String(cell).toLowerCase().includes(word));
     const tables = this.sheets.map((sheet) => {
@@ -91,46 +99,4 @@ export class Sheets {
     const payout = name === "bank" ? header.indexOf("payout_id") : 0;
     return (row) => evidence.get(String(row[0])) ?? evidence.get(row[payout]);
   }
-}
-
-function sheetTable({ name, header, rows: all }, rows, marks) {
-  const styles = header.map((column, at) =>
-    typeof all[0]?.[at] === "number" || column === "rate" ? "number" : isLink(column) && "findable",
-  );
-  const headings = header.map((column, at) =>
-    el("th", { scope: "col", class: styles[at] === "number" && "number" }, column),
-  );
-  const body = el("tbody");
-  const size = el("span", { class: "quiet" });
-  let start = 0;
-  const earlier = button("Previous", () => turn(-PAGE), { "aria-label": `Previous rows of ${name}` });
-  const later = button("Next", () => turn(PAGE), { "aria-label": `Next rows of ${name}` });
-
-  function line(row) {
-    const mark = marks?.(row);
-    const cells = row.map((cell, at) => el("td", { class: cell !== "" && styles[at] }, cell));
-    const grade = marks && el("td", { class: "grade" }, mark?.text);
-    return el("tr", { "data-verdict": mark?.verdict }, grade, cells);
-  }
-
-  function turn(step) {
-    if (step && (start + step < 0 || start + step >= rows.length)) return;
-    start += step;
-    const page = rows.slice(start, start + PAGE);
-    fill(body, page.map(line));
-    const filtered = rows.length < all.length ? `${rows.length.toLocaleString("en-US")} of ` : "";
-    const shown = rows.length > PAGE ? `, showing ${start + 1} to ${start + page.length}` : "";
-    size.textContent = `${filtered}${count(all.length, "row")}${shown}`;
-    earlier.ariaDisabled = String(start === 0);
-    later.ariaDisabled = String(start + PAGE >= rows.length);
-  }
-
-  turn(0);
-  const pager = rows.length > PAGE && [earlier, later];
-  return el(
-    "section",
-    { class: "sheet", "data-sheet": name },
-    el("div", { class: "sheet-head" }, el("h3", {}, name), size, pager),
-    rows.length > 0 && grid(`The ${name} sheet`, marks ? ["Grade", ...headings] : headings, body),
-  );
 }

@@ -15,7 +15,13 @@ export function tabs(label, panes, onShow = () => {}) {
   });
   let current;
 
+  // Where the window stood when each tab was left.
+  const places = new Map();
+
   function show(name) {
+    if (name === current) return;
+    const scrolledPast = current && parts[0].pane.closest(".panel").getBoundingClientRect().top < 0;
+    places.set(current, scrolledPast ? scrollY : null);
     current = name;
     for (const part of parts) {
       part.tab.setAttribute("aria-selected", part.name === name);
@@ -23,6 +29,8 @@ export function tabs(label, panes, onShow = () => {}) {
       part.pane.hidden = part.name !== name;
     }
     onShow(name);
+    if (places.get(name)) scrollTo(0, places.get(name));
+    else if (scrolledPast) parts[0].pane.closest(".panel").scrollIntoView();
   }
 
   function onkeydown(event) {

@@ -10,7 +10,11 @@ export function toolsPane(tools, starts, call) {
   const forms = new Map(tools.map((tool) => [tool.name, toolFields(tool, starts)]));
   const slot = el("div");
   const onchange = () => fill(slot, forms.get(choice.value).node);
-  const choice = el("select", { onchange }, tools.map((tool) => option(tool.name)));
+  const choice = el(
+    "select",
+    { onchange },
+    tools.map((tool) => option(tool.name)),
+  );
   const run = el("button", { class: "primary" }, "Run tool");
   const log = el("div", { class: "stack", role: "log", "aria-label": "Tool calls, newest first" });
 
@@ -25,7 +29,7 @@ export function toolsPane(tools, starts, call) {
     run.ariaDisabled = "true";
     output.textContent = await call(name, input).catch((error) => `Error: ${error.message}`);
     output.classList.toggle("fault", output.textContent.startsWith("Error: "));
-    run.ariaDisabled = null;
+    run.ariaDisabled = "false";
   }
 
   onchange();
@@ -41,19 +45,28 @@ export function toolsPane(tools, starts, call) {
 function toolFields(tool, starts) {
   const inputs = Object.entries(tool.input_schema.properties).map(([name, schema]) => {
     const control = controlFor(name, starts[name] ?? "");
-    const label = el("span", {}, el("code", {}, name), " ", schema.description);
+    const label = el("span", {}, el("code", {}, name), schema.description && `: ${schema.description}`);
     const read = () => (schema.type === "string" ? control.value : numberOrText(control.value));
     return { name, read, node: field(label, control, "grow") };
   });
-  const controls = el("div", { class: "controls" }, inputs.map((input) => input.node));
+  const controls = el(
+    "div",
+    { class: "controls" },
+    inputs.map((input) => input.node),
+  );
   return {
-    node: el("div", { class: "stack" }, el("p", {}, tool.description), inputs.length > 0 && controls),
+    node: el("div", { class: "stack" }, hint(tool.description), inputs.length > 0 && controls),
     read: () => Object.fromEntries(inputs.map((input) => [input.name, input.read()])),
   };
 }
 
 function controlFor(name, start) {
-  if (Array.isArray(start)) return el("select", {}, start.map((value) => option(value)));
+  if (Array.isArray(start))
+    return el(
+      "select",
+      {},
+      start.map((value) => option(value)),
+    );
   if (CODE_FIELDS.includes(name)) return el("textarea", { rows: 5, spellcheck: "false" }, start);
   return el("input", { value: start, autocomplete: "off" });
 }

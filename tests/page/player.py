@@ -1,0 +1,76 @@
+"""What a person does on the page. Controls are found by their roles and labels."""
+
+import fs_review
+
+
+def expect(locator):
+    from playwright.sync_api import expect
+
+    return expect(locator)
+
+
+def first_task(environment, split, wanted):
+    tasks = (fs_review.load_task(environment, split, index) for index in range(100))
+    return next(task for task in tasks if wanted(task))
+
+
+class Player:
+    def __init__(self, page):
+        self.page = page
+        self.answer = page.get_by_role("region", name="Answer", exact=True)
+
+    def open(self, server, environment, split, index=0, **_):
+        self.page.goto(f"{server.url}/?environment={environment}&split={split}&index={index}")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def show(self, tab):
+        self.page.get_by_role("tab", name=tab, exact=True).click()
+
+    def choice(self, name):
+        return self.page.get_by_role("combobox", name=name, exact=True)
+
+    def box(self, name):
+        return self.page.get_by_role("textbox", name=name)
+
+    def add_finding(self, kind, difference):
+        self.press("Add finding")
+        self.choice("Kind").last.select_option(kind)
+        self.box("Difference").last.fill(str(difference))
+
+    def add_exception(self, type, ledger_ids, settlement_ids):
+        self.press("Add exception")
+        self.choice("Type").last.select_option(type)
+        self.box("Ledger IDs").last.fill(", ".join(ledger_ids))
+        self.box("Settlement IDs").last.fill(", ".join(settlement_ids))
+
+    def use_tool(self, name, **fields):
+        """The text that the tool gave."""
+        self.show("Tools")
+        self.choice("Tool").select_option(name)
+        for label, value in fields.items():
+            self.box(label).fill(str(value))
+        self.press("Run tool")
+        output = self.page.get_by_role("log").locator("pre").first
+        expect(output).not_to_have_text("Running…")
+        return output.text_content()
+
+    def submit(self):
+        """The reward as shown."""
+        self.press("Submit answer")
+        return self.page.locator("#reward").text_content()
+
+    def verdicts(self, heading):
+        return self.answer.get_by_role("region", name=heading, exact=True).get_by_role("listitem")
+
+    def marked_figures(self, selector):
+        figures = self.page.locator(f".figure{selector}")
+        return set(figures.evaluate_all("all => all.map(one => one.dataset.cell)"))
+
+    def marked_rows(self, verdict):
+        rows = self.page.locator(f".sheet tr[data-verdict={verdict}]:not(.grade)")
+        return set(rows.locator("td:first-child").all_text_contents())
