@@ -33,7 +33,11 @@ _TOOLS = (
 )
 _AS_PRINTED = (
     "Use every figure as printed: check a total against the printed subtotals that feed it, not"
-    " against the lines behind them. Apply each rule to every year and column, but skip one for"
+    " against the lines behind them, and where a rule compares a total with another table, take the"
+    " printed total even if it does not add up."
+)
+_SCOPE = (
+    "Apply each rule to every year and column, but skip one for"
     " which a figure that the rule needs, such as an opening balance, is not printed. Report"
     " nothing that no rule covers."
 )
@@ -91,7 +95,7 @@ def _conventions(brief: Brief) -> list[str]:
     if brief.small:
         lines.append("A figure in brackets or with a minus sign is negative.")
     else:
-        lines += [_AS_PRINTED, _SIGNS]
+        lines += [_AS_PRINTED, _SCOPE, _SIGNS]
     lines.append(_ROUNDED if brief.rounded else _EXACT)
     if any(kind in brief.kinds for kind in _RATIO_KINDS):
         lines.append(_RATIOS)

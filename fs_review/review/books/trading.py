@@ -169,6 +169,9 @@ class _Business:
         plan, balances = self.plan, self.balances
         invested = plan.share(balances["other_assets"], (-1000, 2000))
         self.post("other_investing", "other_assets", "cash", invested)
+        if self.draws.chance(60):
+            acquired = plan.share(balances["intangible"], (50, 500))
+            self.post("other_investing", "intangible", "cash", acquired)
         leases = plan.share(-balances["other_liabilities"], (300, 1100))
         self.post("other_financing", "other_liabilities", "cash", leases)
         pledged = plan.share(balances["restricted_cash"], (-2500, 3500))

@@ -69,8 +69,8 @@ def profit_attribution_error(facts: Facts) -> Iterator[Tie]:
 
 @check(
     level=4,
-    rule="total other comprehensive income in the statement of comprehensive income ≠ that row of"
-    " the statement of equity",
+    rule="total other comprehensive income in the statement of comprehensive income ≠ that row's"
+    " total in the statement of equity",
     needs="other comprehensive income in its own statement and in the statement of equity",
 )
 def oci_mismatch(facts: Facts) -> Iterator[Tie]:

@@ -57,7 +57,8 @@ def _claims(facts: Facts, period: Period) -> list[Term]:
 
 @check(
     level=1,
-    rule="opening retained earnings + every movement shown in them ≠ closing retained earnings",
+    rule="within the statement of retained earnings or of equity, opening retained earnings + every"
+    " movement shown in them ≠ the closing balance printed there",
     small_rule="opening retained earnings + net income − dividends ≠ closing retained earnings",
     needs="a roll-forward of retained earnings",
 )
@@ -81,7 +82,8 @@ def casting_error(facts: Facts) -> Iterator[Tie]:
 @check(
     level=2,
     rule="on the cash-flow statement, operating + investing + financing + any exchange-rate effect"
-    " ≠ the net change in cash, or opening cash + the changes shown ≠ closing cash",
+    " ≠ the net change in cash, or opening cash + the printed net change (and any exchange-rate"
+    " effect shown after it) ≠ closing cash",
     needs="the sections, net change, and opening and closing cash of a cash-flow statement",
 )
 def cash_rollforward_error(facts: Facts) -> Iterator[Tie]:

@@ -124,7 +124,7 @@ def narrative(sheet: Sheet, primary: list[Table], draws: Stream) -> list[Table]:
             now, before = (total(facts.ending(role, day)) for day in (year.end, year.start))
             sign = -1 if now < 0 and role in _LOSSES else 1
             # An amount that changed sign neither rose nor fell, in plain words.
-            if min(sign * now, sign * before) > 0 and draws.chance(75):
+            if min(sign * now, sign * before) > 0 and now != before and draws.chance(75):
                 name = _LOSSES[role] if sign < 0 else subject.replace(" (loss)", "")
                 text = next(forms).replace("SUBJECT", name)
                 text = text.replace("subject", name[0].lower() + name[1:])

@@ -19,8 +19,16 @@ SUM_KINDS = (
     "equity_rollforward_error",
     "note_rollforward_error",
 )
-# Last year's report is the reference, and no rule covers tax at the statutory rate.
-_NEVER_EDITED = ("published.", "tax_rate.statutory")
+_NEVER_EDITED = (
+    # Last year's report is the reference.
+    "published.",
+    # No rule covers it, so a break there would be outside the key.
+    "tax_rate.statutory",
+    # These would give themselves away: one never moves, and diluted shares never trail basic.
+    "balance.mezzanine",
+    "income.basic_shares",
+    "income.diluted_shares",
+)
 _EITHER_SIGN = (
     "cash_flow.net_change",
     "cash_flow.change_in_",
