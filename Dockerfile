@@ -10,4 +10,5 @@ USER 10001
 
 EXPOSE 8080
 HEALTHCHECK --start-period=30s CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8080/health', timeout=5)"]
-CMD ["python", "server.py"]
+# These limits fit the 4 GB that OpenReward gives an environment by default.
+CMD ["python", "server.py", "--max-memory-mib", "2048", "--workers", "2"]

@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from urllib.parse import quote
 
 from fs_review import load_task
 from fs_review.catalog import ENVIRONMENTS
@@ -72,6 +73,9 @@ def bad_request(task, draw):
         others = ["/", "/ping", "/prompt", "/messages", "/task_tools", "/tools", "/splits"]
         method, path = draw.choice([*METHODS, "GET", "GET"]), draw.choice([*bodies, *others])
         headers = {draw.choice(HEADERS): draw.choice(BAD_HEADERS)}
+    if draw.random() < 0.05:
+        index = quote(draw.choice(BAD_VALUES)[:5_000])
+        method, path = "GET", f"/page/private/view?environment=fs-review&split=test&index={index}"
     if draw.random() < 0.1:
         method, path = draw.choice(METHODS), "/" + "/".join(draw.choices(SEGMENTS, k=2))
     return method, path, body, headers

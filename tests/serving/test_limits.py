@@ -3,6 +3,7 @@
 import json
 import socket
 from contextlib import closing
+from dataclasses import fields
 
 import aiohttp
 import pytest
@@ -13,10 +14,10 @@ from fs_review import load_task
 from fs_review.catalog import Catalog
 from fs_review.reconcile import two_sheets
 from fs_review.reconcile.stored import stored_task
-from fs_review.serving.limits import MIB
+from fs_review.serving.limits import MIB, Limits, flag
 from fs_review.spec import Spec
 from fs_review.task_files import write_task_file
-from tests.servers import running_server
+from tests.servers import ROOT, running_server
 from tests.serving.wire import Wire
 
 KEY = "correct horse"
@@ -59,6 +60,13 @@ def sid(wire):
     opened = wire.open(TASK.spec)
     yield opened
     wire.delete(opened)
+
+
+def test_the_docs_give_each_limit_and_its_default():
+    page = (ROOT / "docs" / "server.md").read_text()
+    for limit in fields(Limits):
+        default = "CPUs" if limit.name == "workers" else f"{limit.default:,} |"
+        assert f"| `{flag(limit.name)}` | {default}" in page
 
 
 def test_flags_choose_what_is_served(strict):

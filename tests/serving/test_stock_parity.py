@@ -200,6 +200,10 @@ def test_the_listed_differences(both):
     assert statuses("POST", env("task"), {"split": "test", "index": -1}) == [200, 400]
     assert statuses("POST", "/create", {"task_spec": {}}, "parity-5") == [200, 400]
     assert statuses("POST", "/delete", None, "x" * 129) == [200, 400]
+    assert statuses("POST", env("task"), BY_INDEX, None, {"Content-Type": "text/plain"}) == [
+        422,
+        200,
+    ]
     both("POST", "/create", BY_INDEX, "parity-6")
     stock, ours = both("POST", env("call"), SUBMIT | {"input": {}}, "parity-6")
     assert (stock.result["reason"], ours.output["finished"]) == ("input_validation", False)
