@@ -109,7 +109,8 @@ def _work_done(report: TieOut) -> str:
     rows = "".join(
         f'<tr><th scope="row">{_words(kind)}</th><td>{escape(report.rule(kind))}</td>'
         f'<td class="count">{count:,}</td>'
-        f'<td class="count {"bad" if broken[kind] else "good"}">{broken[kind] or "none"}</td></tr>\n'
+        f'<td class="count {"bad" if broken[kind] else "good"}">{broken[kind] or "none"}</td>'
+        "</tr>\n"
         for kind, count in report.checked.items()
     )
     return (

@@ -7,10 +7,11 @@ show the shape, and the checks then report the wrong one.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from math import log10
 from typing import NamedTuple
 
-from fs_review.readers.structure_fit import Fit, Signs, fit, flipped, series
+from fs_review.readers.structure_fit import Fit, Signs, fit, flipped, series, tying_flips
 from fs_review.readers.structure_labels import Hint, Totality, hint_for, is_cost
 from fs_review.review.model import Line, Table
 
@@ -104,16 +105,20 @@ class _Search:
                 ]
         guessed = {found.total for found in reading.sums}
         for index, line in enumerate(self.lines):
-            expected = index in guessed or self._expects_parts(index)
+            # Straight under another total, a line can be a total only in name.
+            alone = index in confirmed and index - 1 in explained
+            expected = index in guessed or (self._expects_parts(index) and not alone)
             if expected and index not in explained and not line.terms:
                 notes.append(f"{table.title}: no lines above “{line.label}” sum to it")
         return notes
 
     def _is_finding(self, found: _Sum, confirmed: set[int]) -> bool:
         """Whether a sum that ties in no column is surely wrong, and not just misread."""
-        if self.hints[found.total].totality is Totality.CERTAIN or found.fit.failed == 1:
+        if self.hints[found.total].totality is Totality.CERTAIN or self._closes_run(found.total):
             return True
-        return self._closes_run(found.total) or (found.total in confirmed and not self.subtracts)
+        if found.total in confirmed:
+            return found.fit.failed == 1 or not self.subtracts
+        return len(self.series[found.total]) == 1
 
     def _expects_parts(self, index: int) -> bool:
         """A total that opens its section, such as total revenue alone, has nothing to sum."""
@@ -176,15 +181,17 @@ class _Search:
             found = self._signed(index, tuple(self._in_every_column(reading)))
             yield found.score, 0, found
             return
-        for start in reversed(range(self.closed, len(opened))):
+        for start in reversed(range(len(opened))):
             first = opened[start][1]
-            after_total = start == self.closed or opened[start - 1][0] != opened[start - 1][1]
+            after_total = start <= self.closed or opened[start - 1][0] != opened[start - 1][1]
             natural = after_total or self._opens_section(first)
             count = len(opened) - start
             if (count > _LONG_SUM and not natural) or (count == 1 and not totality):
                 continue
             found = self._signed(index, tuple(line for line, _ in opened[start:]))
-            if found.fit.tied or (natural and self._expects_parts(index)):
+            # Only a restated opening balance takes in the opening balance, and it ties.
+            may_be_wrong = natural and (start or not self.closed) and self._expects_parts(index)
+            if found.fit.tied or may_be_wrong:
                 gain = found.score + _AS_TOTAL[totality] - (0 if natural else _ODD_START)
                 if count == 1 and totality < Totality.NAMED:
                     # Two equal lines in a row are common, and no sum unless one is a total.
@@ -234,12 +241,8 @@ class _Search:
             yield signs, 0.3, ()
         most = next((count for terms, count in _REVERSALS if len(parts) <= terms), 0)
         most = min(most, 1 + self.hints[index].totality * 2)
-        patterns = (
-            (count, base, signs)
-            for base in bases
-            for signs, count in flipped(base, range(len(parts)), most)
-            if count
-        )
-        for count, base, signs in sorted(patterns, key=lambda pattern: pattern[0]):
-            against = tuple(p for p, a, b in zip(parts, base, signs, strict=True) if a != b)
-            yield signs, count * (0.5 + log10(len(parts))), against
+        figures = [self.series[part] for part in parts]
+        for count, base in product(range(1, most + 1), bases):
+            for signs in tying_flips(self.series[index], figures, base, count):
+                against = tuple(p for p, a, b in zip(parts, base, signs, strict=True) if a != b)
+                yield signs, count * (0.5 + log10(len(parts))), against

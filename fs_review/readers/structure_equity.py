@@ -39,7 +39,10 @@ def infer_cross_casts(table: Table, amounts: Sequence[int], totals: Collection[i
         left = [index for index in amounts if index < total and index not in summed]
         right = [index for index in amounts if index > total and index not in summed]
         best: tuple[Fit, Sequence[int], Signs] | None = None
-        for parts in _runs(left[-_MOST_COLUMNS:], right[:_MOST_COLUMNS]):
+        # Where a subtotal is blank in some rows, the total has to sum the columns behind it.
+        behind = [index for index in amounts if index < total and index not in totals]
+        runs = _runs(left[-_MOST_COLUMNS:], right[:_MOST_COLUMNS])
+        for parts in [*runs, *_runs(behind[-_MOST_COLUMNS:], [])[:2]]:
             for signs, _ in flipped((1,) * len(parts), range(1, len(parts)), 1):
                 found = fit(columns[total], [columns[index] for index in parts], signs)
                 if best is None or found.tied > best[0].tied:

@@ -28,7 +28,7 @@ class Fit(NamedTuple):
 
 
 def series(figures: Iterable[Figure | None]) -> Series:
-    return [figure and (float(figure.value), float(figure.step)) for figure in figures]
+    return [(float(figure.value), float(figure.step)) if figure else None for figure in figures]
 
 
 def fit(total: Series, parts: Sequence[Series], signs: Signs) -> Fit:
@@ -62,3 +62,22 @@ def flipped(signs: Signs, among: Sequence[int], most: int) -> Iterator[tuple[Sig
             for position in chosen:
                 changed[position] *= -1
             yield tuple(changed), count
+
+
+def tying_flips(total: Series, parts: Sequence[Series], signs: Signs, count: int) -> list[Signs]:
+    """The ways to reverse exactly `count` signs after which the sum ties somewhere."""
+    found: dict[tuple[int, ...], None] = {}
+    for place, stated in enumerate(total):
+        if stated is None:
+            continue
+        terms = [part[place] or (0.0, 0.0) for part in parts]
+        values = [sign * value for sign, (value, _) in zip(signs, terms, strict=True)]
+        # Reversing a term moves the sum by twice its value.
+        wanted = (sum(values) - stated[0]) / 2
+        slack = (stated[1] + sum(step for _, step in terms)) / 4
+        slack += max(map(abs, values)) * _FLOAT_NOISE
+        low, high = wanted - slack, wanted + slack
+        sums = map(sum, combinations(values, count))
+        choices = zip(combinations(range(len(parts)), count), sums, strict=True)
+        found.update((chosen, None) for chosen, moved in choices if low <= moved <= high)
+    return [tuple(-s if i in chosen else s for i, s in enumerate(signs)) for chosen in found]

@@ -1,7 +1,7 @@
 """Says in words exactly which sums and comparisons a real set of statements is graded on.
 
 A reader cannot tie everything that the rules describe. Whatever it left untied is put out of
-scope here, so that a true observation about it is never asked for and never marked wrong unawares.
+scope here, so that an agent which keeps to the prompt is never marked wrong for a true finding.
 """
 
 import re
@@ -23,11 +23,12 @@ _SELF_EXPLAINED = (*_DOWN, _ACROSS, "unbalanced_balance_sheet")
 _PLAINLY_A_TOTAL = re.compile(r"total\b|.*\b(operating|investing|financing) activities$", re.I)
 _GENERAL = (
     "These are real statements, less the lines that no rule covers. The list below is the whole"
-    " scope: a sum or a comparison that it does not name is not graded, even where a rule's"
-    " wording would cover it, so do not report one. Numbers inside labels are out of scope too.",
+    " scope: do not report a sum or a comparison that it does not name, even where a rule's"
+    " wording would cover it. Numbers inside labels are out of scope too.",
     "A sum is tested only where its total and at least one of its parts are printed. Unless a"
     " formula is given for it, a total adds the lines of its section with their printed signs,"
-    " and a closing balance adds the movements above it to the balance before them.",
+    " and a closing balance adds the movements above it to the balance before them. “A” to “B” adds"
+    " those two lines and the lines between. Lines inside a subtotal are never counted again.",
 )
 
 
@@ -66,9 +67,7 @@ def _total(table: Table, line: Line) -> str:
             return name
         if len(parts) > 3:
             first, last = _name(table, parts[0]), _name(table, parts[-1])
-            return (
-                f"{name} = the lines from {first} to {last}, counting each subtotal for its parts"
-            )
+            return f"{name} = {first} to {last}"
     return f"{name} = {_formula([(sign, _name(table, part)) for sign, part in line.terms])}"
 
 

@@ -161,7 +161,7 @@ def _open_number(stored: int | str) -> Number:
 
 
 def _store_period(period: Period | None) -> list[str | None] | None:
-    return None if period is None else [day and day.isoformat() for day in period]
+    return None if period is None else [day.isoformat() if day else None for day in period]
 
 
 def _open_period(stored: list[Any] | None) -> Period | None:

@@ -16,6 +16,11 @@ from fs_review.review.model import Column, Figure, Line, Period, Table
 _MOST_CANDIDATES = 16
 _MOST_PARTS = 4
 _NAMES_MORE = re.compile(r"restricted|held.for.sale|discontinued|overdraft", re.IGNORECASE)
+_ANY_CASH = re.compile("^Cash(?!Flow)")
+# Members that put cash on some other line of the balance sheet.
+_ELSEWHERE = re.compile(
+    r"Other\w*Assets|Prepaid|Disposal|Discontinued|Held[Ff]or[Ss]ale|Restricted"
+)
 _RESTRICTED = re.compile(r"restricted.*(cash|deposit)|cash.*restricted", re.IGNORECASE)
 
 
@@ -45,7 +50,7 @@ def bridge_cash(
     }
     if cash is None or not places:
         return None, []
-    candidates = _candidates(balance, flows, index, places)
+    candidates = _candidates(balance, cash, flows, index, places)
     total = series(stated[day] for day in places)
     on_face = series(cash.figures[place] for place in places.values())
 
@@ -97,19 +102,22 @@ def _cash_flow_balances(flows: Statement) -> Iterator[tuple[date, Figure]]:
 
 
 def _candidates(
-    balance: Statement, flows: Statement, index: FactIndex, places: dict[date, int]
+    balance: Statement, cash: Line, flows: Statement, index: FactIndex, places: dict[date, int]
 ) -> list[_Candidate]:
     """The balance sheet's own lines first, then the notes, most precise first."""
     found = []
-    on_face = set()
+    on_face: set[tuple[str, object]] = set()
+    closing = flows.with_role("cash_flow.closing")
     for line, concept in balance.concepts.items():
         on_face.update((fact.concept, fact.dimensions) for fact in balance.line_facts(line))
         named = concepts.OTHER_CASH.search(concept) or _RESTRICTED.search(line.label)
-        if named and not line.role and not line.terms:
+        in_its_name = closing and line.label and line.label.lower() in closing.label.lower()
+        counted = any(part is line for _, part in cash.terms)
+        if (named or in_its_name) and not counted and not line.role and not line.terms:
             figures = [line.figures[place] for place in places.values()]
             found.append(_Candidate(figures, line.label, line, _sign(concept)))
     by_name: dict[tuple[str, object], list[Fact]] = {}
-    for fact in (*_beside_the_total(flows, index), *index.matching(concepts.OTHER_CASH)):
+    for fact in (*_beside_the_total(flows, index), *_other_cash(index)):
         name = fact.concept, fact.dimensions
         is_whole = concepts.CASH.fullmatch(fact.concept) and not fact.dimensions
         dated = fact.unit == "money" and not fact.period.start and fact.period.end in places
@@ -118,11 +126,18 @@ def _candidates(
     in_notes = []
     for facts in by_name.values():
         chosen = [finest(fact for fact in facts if fact.period.end == day) for day in places]
-        figures = [fact and in_units(fact, balance.scale) for fact in chosen]
+        figures = [in_units(fact, balance.scale) if fact else None for fact in chosen]
         if any(figure and figure.value for figure in figures):
             in_notes.append(_Candidate(figures, _label(facts), sign=_sign(facts[0].concept)))
     in_notes.sort(key=lambda part: max(figure.step for figure in part.figures if figure))
     return (found + in_notes)[:_MOST_CANDIDATES]
+
+
+def _other_cash(index: FactIndex) -> Iterator[Fact]:
+    yield from index.matching(concepts.OTHER_CASH)
+    for fact in index.matching(_ANY_CASH):
+        if len(fact.dimensions) == 1 and _ELSEWHERE.search(fact.dimensions[0][1]):
+            yield fact
 
 
 def _beside_the_total(flows: Statement, index: FactIndex) -> Iterator[Fact]:
@@ -143,7 +158,7 @@ def _is_analysis(fact: Fact) -> bool:
     """Cash split by instrument or fair-value level is cash that has been counted already."""
     if not re.search(r"Restricted|Disposal|Discontinued|HeldForSale", fact.concept):
         words = " ".join(axis + member for axis, member in fact.dimensions)
-        return bool(words) and not re.search(r"Location|Disposal|Discontinued|Restricted", words)
+        return bool(words) and not _ELSEWHERE.search(words)
     return any("FairValue" in axis for axis, _ in fact.dimensions)
 
 
@@ -152,10 +167,15 @@ def _sign(concept: str) -> int:
 
 
 def _label(facts: list[Fact]) -> str:
+    if _ANY_CASH.match(facts[0].concept) and facts[0].dimensions:
+        return f"Cash within {_words(facts[0].dimensions[0][1].removesuffix('Member')).lower()}"
     if label := next(filter(None, map(row_label, facts)), None):
         return label
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", facts[0].concept.replace("AtCarryingValue", ""))
-    return words.capitalize()
+    return _words(facts[0].concept.replace("AtCarryingValue", "")).capitalize()
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
 
 
 def _with_precision(part: _Candidate) -> str:

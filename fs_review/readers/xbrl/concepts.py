@@ -24,8 +24,15 @@ MEZZANINE = _names(r"TemporaryEquity\w*(CarryingAmount|Value)\w*", r"RedeemableN
 # Each component of equity: its member in the statement of equity, and its balance-sheet concept.
 COMPONENTS = {
     "retained_earnings": (
-        _names("RetainedEarnings(Unappropriated)?Member", r"AccumulatedDeficitMember"),
-        _names("RetainedEarnings(AccumulatedDeficit|Unappropriated)?"),
+        _names(
+            r"RetainedEarnings(?!Appropriated)\w*Member",
+            r"(Accumulated(Deficit|Earnings)|(Retained|Reinvested)(Deficit|Earnings|Income))Member",
+            r"\w*DistributionsInExcessOf\w+Member",
+        ),
+        _names(
+            "RetainedEarnings(AccumulatedDeficit|Unappropriated)?",
+            "AccumulatedDistributionsInExcessOfNetIncome",
+        ),
     ),
     "aoci": (
         _names("AccumulatedOtherComprehensiveIncomeMember", r"AociIncludingPortion\w*"),
@@ -62,6 +69,7 @@ WHOLE_PROFIT = _names("ProfitLoss", r"NetIncomeLossIncludingPortionAttributableT
 PARENT_PROFIT = _names("NetIncomeLoss", "ProfitLossAttributableToOwnersOfParent")
 PROFIT = _names(WHOLE_PROFIT.pattern, PARENT_PROFIT.pattern)
 COMMON_PROFIT = _names("NetIncomeLossAvailableToCommonStockholdersBasic")
+CONTINUING = _names(r"IncomeLossFromContinuingOperations(IncludingPortion\w+)?")
 NCI_PROFIT = _names(r"(NetIncome|Profit)LossAttributableTo(Redeemable|Nonredeemable)?Noncontrol\w+")
 TRADING = _names(
     r"Revenues?(From\w+)?",
@@ -103,7 +111,7 @@ CASH = _names(
 OTHER_CASH = re.compile(
     r"Restricted\w*(Cash|Deposit)|Cash\w*(Restricted|Segregated|Escrow|HeldFor|Discontinued|Disposal)"
     r"|(Disposal|Discontinued|HeldForSale)\w*Cash|Overdraft|InterestBearingDepositsInBanks"
-    r"|FundsHeldFor|CashEquivalentsAtCarryingValue$"
+    r"|FundsHeldFor|^FederalFundsSold|CashEquivalentsAtCarryingValue$"
 )
 
 # Totals that any statement which prints them must cast to.

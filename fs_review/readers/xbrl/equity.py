@@ -5,6 +5,7 @@ print a column for each period, and a section for each component.
 """
 
 import re
+from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
@@ -12,11 +13,32 @@ from fs_review.readers.structure import infer_run
 from fs_review.readers.structure_equity import infer_cross_casts, infer_roll_forwards
 from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.facts import Fact
+from fs_review.readers.xbrl.grid import Grid
+from fs_review.readers.xbrl.locate import Located
 from fs_review.readers.xbrl.statement import Statement, commonest
 from fs_review.review.model import Line, Period
 
 _TOTALS = (None, "parent_equity")
 _OPENS_OR_CLOSES = re.compile(r"(?P<both>beginning and end)|(?P<opens>beginning|opening)|\bend")
+
+
+def split_side_by_side(located: Located) -> list[Located]:
+    """Two periods may stand side by side, each with all its columns. Each becomes a table."""
+    grid = located.grid
+    width = len(grid.headers)
+    columns = [grid.column_facts(column) for column in range(width)]
+    names = [_component(facts) for facts in columns]
+    blocks = names.count("retained_earnings")
+    if located.kind != "equity" or blocks < 2 or width % blocks or width < 3 * blocks:
+        return [located]
+    if names != names[: width // blocks] * blocks:
+        return [located]
+    parts = []
+    for start in range(0, width, width // blocks):
+        block = slice(start, start + width // blocks)
+        rows = [replace(row, amounts=row.amounts[block]) for row in grid.rows]
+        parts.append(replace(located, grid=Grid(grid.headers[block], rows)))
+    return parts
 
 
 def read_equity(statement: Statement) -> list[str]:
@@ -68,8 +90,13 @@ def _read_by_component(statement: Statement) -> list[str]:
         column.component = name if components.count(name) == 1 else f"{name}_{index}"
         column.label = column.label or f"Column {index + 1}"
     for line in statement.concepts:
-        # A row may tag only its shares, and leave dashes under the amounts.
-        line.monetary = any(fact.unit != "per_share" for fact in statement.line_facts(line))
+        # A row may tag only its shares. It is not one of the rows if they stand under amounts.
+        facts = (statement.facts.get(figure) if figure else None for figure in line.figures)
+        line.monetary = line.monetary or all(
+            fact.unit == "shares" and name == "shares"
+            for fact, name in zip(facts, components, strict=True)
+            if fact
+        )
     _date_rows(statement)
     notes = infer_roll_forwards(table, statement.hints)
     amounts = [index for index, name in enumerate(components) if name != "shares"]
@@ -80,7 +107,7 @@ def _read_by_component(statement: Statement) -> list[str]:
 def _date_rows(statement: Statement) -> None:
     balances: list[tuple[Line, date]] = []
     moved: set[Line] = set()
-    for line in statement.concepts:
+    for line in (line for line in statement.concepts if line.monetary):
         facts = statement.line_facts(line)
         period = commonest(fact.period for fact in facts)
         if period and _is_balance(facts, line):
@@ -133,7 +160,8 @@ def _read_by_period(statement: Statement) -> list[str]:
                 line.role = role + suffix
         opening.role, closing.role = f"equity.opening{suffix}", f"equity.closing{suffix}"
         for line in run:
-            line.monetary = line.monetary or name == "shares"
+            counted = any(fact.unit == "shares" for fact in statement.line_facts(line))
+            line.monetary = line.monetary or (counted and "shares" in (name, *names))
         notes += infer_run(table, run, statement.hints, subtracts=False, closed=True)
         rolled.update(run[:-1])
     if "shares" in names:
@@ -166,7 +194,9 @@ def _sections(statement: Statement) -> list[tuple[Line, Line]]:
         if said and not said["both"]:
             closes = not said["opens"]
         if not closes:
-            opening = line
+            # An opening balance as restated is a subtotal within the section.
+            restated = opening and _component(statement.line_facts(opening)) == _component(facts)
+            opening = opening if restated else line
         elif opening:
             name = _component(facts)
             lines = statement.table.lines

@@ -6,11 +6,11 @@ from fs_review.errors import InputError
 from fs_review.readers.xbrl import links, primary
 from fs_review.readers.xbrl.cash_bridge import bridge_cash
 from fs_review.readers.xbrl.document import load_document
-from fs_review.readers.xbrl.equity import read_equity
+from fs_review.readers.xbrl.equity import read_equity, split_side_by_side
 from fs_review.readers.xbrl.facts import FactIndex
 from fs_review.readers.xbrl.locate import NAMES, locate_statements
 from fs_review.readers.xbrl.notes import units_text
-from fs_review.readers.xbrl.per_share import place_earnings_per_share
+from fs_review.readers.xbrl.per_share import place_earnings_per_share, sum_per_share_lines
 from fs_review.readers.xbrl.repeats import find_repeats
 from fs_review.readers.xbrl.statement import Statement
 from fs_review.review.checks import find_ties
@@ -34,7 +34,7 @@ def read_filing(path: Path) -> Statements:
 
 def _read(index: FactIndex) -> Statements:
     located, unplaced = locate_statements(index)
-    found = [Statement(each) for each in located]
+    found = [Statement(part) for each in located for part in split_side_by_side(each)]
     kinds = {statement.kind for statement in found}
     if not kinds & {"balance", "income", "cash_flow"}:
         raise InputError(
@@ -73,6 +73,8 @@ def _link(statements: Statements, found: list[Statement], index: FactIndex) -> N
             links.link_equity(statement, balance, income)
         elif income and statement.kind in ("cash_flow", "comprehensive"):
             links.link_profit(income, statement)
+        if statement.kind == "income":
+            sum_per_share_lines(statement)
         if statement.kind in ("income", "comprehensive"):
             links.link_comprehensive(statement)
         if statement.scale != found[0].scale:

@@ -14,6 +14,7 @@ WIDEST_GRID = 500
 _BLOCKS = {"br", "div", "p"}
 _UNTAGGED = re.compile(r"[$€£¥]?[(\-−]?[$€£¥]?(\d{1,3}(?:,\d{3}){0,7}(?:\.\d{1,6})?)\)?")
 _DASH = re.compile(r"[$€£¥]?[-–—−]{1,3}")
+_HIDDEN = re.compile(r"display:\s*none")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _LENGTH = r"(-?\d{1,4}(?:\.\d+)?)(pt|px|in|em)"
 _LEFT = re.compile(rf"(?:(?:padding|margin)-left|text-indent):\s*{_LENGTH}")
@@ -127,8 +128,10 @@ def _cells(table: Element, index: FactIndex) -> list[list[_Cell]]:
     taken: dict[int, int] = {}
     for number, line in enumerate(table.iter("{*}tr")):
         position = 0
-        cells = []
+        cells: list[_Cell] = []
         for node in line.iterchildren("{*}td", "{*}th"):
+            if _HIDDEN.search(node.get("style", "")):
+                continue
             while taken.get(position, 0) > number:
                 position += 1
             end = position + _span(node, "colspan")

@@ -10,6 +10,8 @@ from fs_review.review.tie_out import is_finding
 
 # These ties rest on a filer's tags meaning the same in two places, which they may not.
 _BY_TAG = ("net_income_mismatch", "equity_balance_mismatch", "oci_mismatch", "eps_error")
+# A figure's role, component and period.
+_Key = tuple[str | None, str | None, Period | None]
 
 
 def link_profit(income: Statement, other: Statement) -> None:
@@ -36,11 +38,18 @@ def link_equity(equity: Statement, balance: Statement | None, income: Statement 
     names = {name for name, _, _ in _cells(equity)}
     if minority and "nci" not in names and "parent_equity" not in names:
         _as_parents(equity)
+    # Redeemable holders take their share of profit outside equity, and some filers put the
+    # minority's share in a row of other changes.
+    shown = any(
+        n == "nci" and "net_income" in str(x.role) and f.value for n, x, f in _cells(equity)
+    )
     for name, line, figure in _cells(equity):
         role = (line.role or "").partition(":")[0]
-        # Redeemable holders take their share of profit outside equity.
-        if role == "equity.net_income" and name in (None, "nci") and mezzanine and minority:
-            figure.placed = False
+        if role == "equity.net_income":
+            partial = name in (None, "nci") and minority and (mezzanine or not shown)
+            fact = equity.facts.get(figure)
+            if partial or (fact and "Comprehensive" in fact.concept):
+                figure.placed = False
         if role == "equity.oci" and minority and (name == "aoci" or mezzanine):
             figure.placed = False
     treasury = balance and balance.with_role("balance.treasury")
@@ -56,9 +65,9 @@ def link_comprehensive(statement: Statement) -> None:
 
 def withdraw_repeats(statements: list[Statement]) -> None:
     """Figures that share a role and period are summed, so a second printing must not count."""
-    seen: set[tuple[str | None, str | None, Period | None]] = set()
+    seen: set[_Key] = set()
     for statement in statements:
-        here = set()
+        here: set[_Key] = set()
         for line in sorted(statement.table.lines, key=lambda line: not line.terms):
             for column, figure in zip(statement.table.columns, line.figures, strict=False):
                 key = line.role, column.component, line.period or column.period

@@ -6,7 +6,7 @@ facts that stand outside every block. Their concepts say which is which.
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -45,14 +45,11 @@ def locate_statements(index: FactIndex) -> tuple[list[Located], list[str]]:
     """The statements in printed order, and a note for each other statement that was passed over."""
     tables = _tables_of_facts(index.root)
     in_notes = [table for table in tables if _in_note(table)]
-    found: list[Located] = []
-    for table in tables:
-        if not _in_note(table) and (located := _read(table, index)):
-            if found and _continues(found[-1], located):
-                found[-1].grid.rows += located.grid.rows
-                found[-1].kind = _kind(found[-1].grid)
-            else:
-                found.append(located)
+    found = _joined(_read(table, index) for table in tables if not _in_note(table))
+    if not any(located.kind for located in found):
+        # A filer may tag the statements as a block too. Then only a title tells them from notes.
+        found = _joined(_read(table, index) for table in in_notes)
+        found = [each for each in found if each.title and not _of_part(each.grid)]
     chosen = _choose(found)
     if chosen and all(located.kind != "equity" for located in chosen):
         chosen += _equity_in_notes(in_notes, index)
@@ -76,6 +73,17 @@ def column_period(facts: list[Fact]) -> Period | None:
 def _tables_of_facts(root: Element) -> list[Element]:
     parents = (next(node.iterancestors("{*}table"), None) for node in root.iter(NUMBER_TAG))
     return [table for table in dict.fromkeys(parents) if table is not None]
+
+
+def _joined(tables: Iterable[Located | None]) -> list[Located]:
+    found: list[Located] = []
+    for located in filter(None, tables):
+        if found and _continues(found[-1], located):
+            found[-1].grid.rows += located.grid.rows
+            found[-1].kind = _kind(found[-1].grid)
+        else:
+            found.append(located)
+    return found
 
 
 def _in_note(table: Element) -> bool:
@@ -123,7 +131,8 @@ def _kind(grid: Grid) -> str | None:
     profit = has(flows, concepts.PROFIT, concepts.COMMON_PROFIT)
     if has(flows, concepts.COMPREHENSIVE) and not has(flows, concepts.TRADING):
         return "comprehensive"
-    if profit and has(flows, concepts.TRADING):
+    per_share = has(flows, *concepts.EARNINGS_PER_SHARE.values())
+    if per_share or ((profit or has(flows, concepts.CONTINUING)) and has(flows, concepts.TRADING)):
         return "income"
     if profit and has(balances, concepts.COMPONENTS["retained_earnings"][1]):
         return "equity"

@@ -2,6 +2,7 @@
 
 import re
 
+from fs_review.readers.structure_fit import fit, series
 from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.facts import FactIndex
 from fs_review.readers.xbrl.notes import finest, in_units, units_text
@@ -19,6 +20,20 @@ _NUMERATORS = {
     "basic": re.compile("^NetIncomeLossAvailableToCommonStockholdersBasic$"),
     "diluted": re.compile("^NetIncomeLossAvailableToCommonStockholders(Basic|Diluted)$"),
 }
+_SUMS = [
+    (
+        concepts.EARNINGS_PER_SHARE[basis.lower()],
+        re.compile(f"IncomeLossFromContinuingOperationsPer{basis}Share"),
+        re.compile(rf"\w*DiscontinuedOperation\w*Per{basis}Share"),
+    )
+    for basis in ("Basic", "Diluted")
+] + [
+    (
+        concepts.WEIGHTED_SHARES["diluted"],
+        concepts.WEIGHTED_SHARES["basic"],
+        re.compile(r"IncrementalCommonShares\w+|\w+DilutedSharesOutstandingAdjustment"),
+    )
+]
 
 
 def place_earnings_per_share(income: Statement, index: FactIndex) -> Table | None:
@@ -42,10 +57,22 @@ def place_earnings_per_share(income: Statement, index: FactIndex) -> Table | Non
             counts = [finest(fact for fact in facts if fact.period == p) for p in periods]
             if scale := next((fact.scale for fact in counts if fact), None):
                 label = f"Weighted-average shares, {basis} {units_text(scale)}".rstrip()
-                figures = [fact and in_units(fact, scale) for fact in counts]
+                figures = [in_units(fact, scale) if fact else None for fact in counts]
                 from_notes.append(Line(label, figures, role, monetary=False))
     columns = [Column(c.label, c.period, c.component) for c in income.table.columns]
     return Table("From the notes: share counts", columns, from_notes) if from_notes else None
+
+
+def sum_per_share_lines(income: Statement) -> None:
+    """Continuing + discontinued earnings per share, and basic + dilutive shares."""
+    for total_concept, *part_concepts in _SUMS:
+        total = next(income.lines(total_concept), None)
+        parts = [line for concept in part_concepts for line in income.lines(concept)]
+        if total and len(parts) == len(part_concepts):
+            figures = [series(part.figures) for part in parts]
+            found = fit(series(total.figures), figures, (1,) * len(parts))
+            if found.tied and found.tied >= found.failed:
+                total.terms = [(1, part) for part in parts]
 
 
 def _is_adjusted(index: FactIndex, basis: str, period: Period, profit: Figure) -> bool:

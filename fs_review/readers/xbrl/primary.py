@@ -18,8 +18,7 @@ def read_balance_sheet(statement: Statement) -> list[str]:
     statement.give("balance.total_assets", concepts.ASSETS, last=True)
     statement.give("balance.total_liabilities", concepts.LIABILITIES, last=True)
     grand = statement.give("balance.total_liabilities_and_equity", concepts.LIABILITIES_AND_EQUITY)
-    equity = [line for line in statement.table.lines if line in statement.lines(concepts.EQUITY)]
-    equity = [line for line in equity if not statement.is_part(line)]
+    equity = [line for line in statement.lines(concepts.EQUITY) if not statement.is_part(line)]
     for name, (_, concept) in concepts.COMPONENTS.items():
         lines = list(statement.lines(concept))
         # Classes of stock make up one component together, unless their total is printed too.
@@ -37,10 +36,11 @@ def read_balance_sheet(statement: Statement) -> list[str]:
     if not grand:
         for line in statement.lines(concepts.MEZZANINE):
             line.role = "balance.mezzanine"
-    cash = [line for line in statement.table.lines if line in statement.lines(concepts.CASH)]
-    if cash := [line for line in cash if not statement.is_part(line)] or cash:
+    notes = infer_sums(statement.table, statement.hints)
+    # A bank lists its kinds of cash and then totals them.
+    if cash := sorted(statement.lines(concepts.CASH), key=lambda line: not line.terms):
         cash[0].role = "balance.cash"
-    return infer_sums(statement.table, statement.hints)
+    return notes
 
 
 def read_income(statement: Statement) -> list[str]:
@@ -51,6 +51,8 @@ def read_income(statement: Statement) -> list[str]:
     minority = [line for line in statement.concepts if _is_minority(statement, line)]
     if not parent and (minority or not whole):
         parent = statement.give(role, concepts.COMMON_PROFIT)
+    if not whole and not parent:
+        whole = statement.give("income.net_income", concepts.CONTINUING, last=True)
     if whole and not parent:
         parent = _profit_after(statement, whole, minority)
     if parent and not whole:

@@ -42,4 +42,5 @@ def _repeat(statement: Statement, figure: Figure, index: FactIndex) -> Figure | 
         # Two tags may be wrapped round the same printed digits.
         and fact.element not in (other.element.getparent(), *other.element)
     )
-    return other and in_units(other, fact.scale, fact.sign * (-1 if figure.value < 0 else 1))
+    sign = fact.sign * (-1 if figure.value < 0 else 1)
+    return in_units(other, fact.scale, sign) if other else None

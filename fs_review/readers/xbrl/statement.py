@@ -36,7 +36,7 @@ class Statement:
         self.table = Table(located.title, columns, lines, located.caption)
 
     def date_columns(self) -> None:
-        """For a statement whose columns are periods. A column for part of the group gets no role."""
+        """For a statement whose columns are periods. One for part of the group is set apart."""
         for column, facts in zip(self.table.columns, self.column_facts, strict=True):
             column.period = column_period(facts)
             if all(fact.unit in ("other", "shares") for fact in facts):
