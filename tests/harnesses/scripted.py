@@ -1,0 +1,81 @@
+"""A scripted model behind an OpenAI-compatible endpoint on loopback."""
+
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+def text_of(message):
+    content = message.get("content") or ""
+    return content if isinstance(content, str) else "".join(part["text"] for part in content)
+
+
+def _assistant_message(turn, number):
+    """A turn is text, or a list of (tool, arguments). Arguments given as text go out unchanged."""
+    if isinstance(turn, str):
+        return {"role": "assistant", "content": turn}
+    calls = [
+        {
+            "id": f"call_{number}_{position}",
+            "type": "function",
+            "function": {
+                "name": name,
+                "arguments": arguments if isinstance(arguments, str) else json.dumps(arguments),
+            },
+        }
+        for position, (name, arguments) in enumerate(turn)
+    ]
+    return {"role": "assistant", "content": None, "tool_calls": calls}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        messages = request["messages"]
+        prompt = next(text_of(message) for message in messages if message["role"] == "user")
+        play = self.server.plays.get(prompt)
+        if play is None or self.path != "/v1/chat/completions":
+            self._reply(400, {"error": {"message": f"no script for {self.path}: {prompt[:200]}"}})
+            return
+        play.requests.append(request)
+        number = sum(message["role"] == "assistant" for message in messages)
+        message = _assistant_message(play.turn(number), number)
+        reason = "tool_calls" if "tool_calls" in message else "stop"
+        completion = {
+            "id": "scripted",
+            "object": "chat.completion",
+            "created": 0,
+            "model": request["model"],
+            "choices": [{"index": 0, "finish_reason": reason, "message": message}],
+            "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
+        }
+        self._reply(200, completion)
+
+    def _reply(self, status, body):
+        data = json.dumps(body).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
+@contextmanager
+def scripted_model(plays):
+    """Yields the base URL. A play is found by its prompt, so a prompt must arrive exact."""
+    with _Server(("127.0.0.1", 0), _Handler) as server:
+        server.plays = {play.task.prompt: play for play in plays}
+        assert len(server.plays) == len(plays), "two plays have the same prompt"
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/v1"
+        finally:
+            server.shutdown()

@@ -1,0 +1,33 @@
+"""examples/agent_loop.py against the real server."""
+
+import json
+import sys
+
+import pytest
+
+from tests.harnesses.commands import EXAMPLES, run
+from tests.harnesses.plays import ENVIRONMENTS, SPLIT, assert_played, level_5_play, tool_plays
+from tests.harnesses.scripted import scripted_model
+
+pytestmark = [pytest.mark.integration, pytest.mark.parametrize("environment", ENVIRONMENTS)]
+
+
+def rewards_of(plays, environment, split, server, folder):
+    with scripted_model(plays) as url:
+        output = run(
+            *(sys.executable, EXAMPLES / "agent_loop.py", environment, split, "--model", "m"),
+            *("--base-url", url, "--server", server.url, "--limit", len(plays)),
+            cwd=folder,
+            env={"OPENAI_API_KEY": "none"},
+        )
+    return [json.loads(line)["reward"] for line in output.splitlines()]
+
+
+def test_each_play_gets_its_score(environment, server, tmp_path):
+    plays = tool_plays(environment)
+    assert_played(plays, rewards_of(plays, environment, SPLIT, server, tmp_path))
+
+
+def test_level_5_is_played_through_its_tools(environment, server, tmp_path):
+    plays = [level_5_play(environment)]
+    assert_played(plays, rewards_of(plays, environment, "test-5", server, tmp_path))
