@@ -121,6 +121,13 @@ def test_a_long_ledger_is_queried_and_only_its_unmatched_rows_are_reported(playe
     ledger.get_by_role("button", name="amount_").click()
     lowest = min(task.sheets[0].column("amount_minor"))
     expect(ledger.locator("tbody .number").first).to_have_text(str(lowest))
+    name, reference = task.sheets[0].rows[0][:2]
+    player.page.get_by_role("searchbox").fill(name[2:].upper())
+    expect(ledger.locator("tbody tr")).to_have_count(1)
+    ledger.get_by_text(reference).click()
+    settled = player.page.locator("[data-sheet=settlements] tbody tr")
+    sheet = next(sheet for sheet in task.sheets if sheet.name == "settlements")
+    expect(settled).to_have_count(sheet.column("reference").count(reference))
     # Longer than one event of the reply's stream.
     query = {"sql": "SELECT * FROM settlements"}
     assert len(expected := task.call("query_sheets", query)) > 17_000

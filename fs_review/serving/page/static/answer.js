@@ -37,6 +37,7 @@ export function answerPanel(task, { submit, next }) {
 
   let lastUsed = node;
   node.addEventListener("focusin", ({ target }) => (lastUsed = target));
+  node.addEventListener("input", ({ target }) => target.removeAttribute("aria-invalid"));
 
   function resume() {
     if (lastUsed !== node && lastUsed.checkVisibility()) moveTo(lastUsed, "center");

@@ -84,6 +84,7 @@ function panels(view, { prompt, tools }, episode) {
   const reading = el(
     "section",
     { class: "panel task", "aria-label": "Task" },
+    el("h2", { class: "unseen" }, "The task"),
     el("div", { class: "bar" }, views.bar, skip),
     el("div", { class: "panel-body" }, views.panes),
   );

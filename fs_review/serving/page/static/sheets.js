@@ -10,7 +10,10 @@ export class Sheets {
   #search = el("input", {
     type: "search",
     placeholder: "Type here, or click an ID or a reference",
-    oninput: () => this.#draw(),
+    oninput: () => {
+      this.#exactly = [];
+      this.#draw();
+    },
   });
   #onlyMarked = el("input", { type: "checkbox", onchange: () => this.#draw() });
   #markedChoice = el(
@@ -21,6 +24,8 @@ export class Sheets {
   );
   #tables = el("div", { class: "stack", onclick: (event) => this.#follow(event) });
   #marks = null;
+  // What was clicked must match whole, or the ID "1" would find nearly every row.
+  #exactly = [];
 
   constructor(sheets) {
     this.sheets = sheets;
@@ -46,6 +51,7 @@ export class Sheets {
 
   /** Show the rows that hold any of these words. */
   find(words) {
+    this.#exactly = words;
     this.#search.value = words.join(", ");
     this.#onlyMarked.checked = false;
     this.#draw();
@@ -59,6 +65,7 @@ export class Sheets {
   /** `marks.ledger` and `marks.evidence` map an ID to `{verdict, text}`. Null takes them off. */
   mark(marks) {
     this.#marks = marks;
+    this.#exactly = [];
     this.#search.value = "";
     this.#markedChoice.hidden = !marks;
     this.#onlyMarked.checked = Boolean(marks) && this.sheets.some(({ rows }) => rows.length > PAGE);
@@ -77,7 +84,9 @@ export class Sheets {
       .split(", ")
       .map((word) => word.trim());
     const wanted = words.filter(Boolean);
-    const holds = (cell) => wanted.some((word) => String(cell).toLowerCase().includes(word));
+    const holds = this.#exactly.length
+      ? (cell) => this.#exactly.includes(cell)
+      : (cell) => wanted.some((word) => String(cell).toLowerCase().includes(word));
     const tables = this.sheets.map((sheet) => {
       const marks = this.#marksOf(sheet);
       const rows = sheet.rows.filter(

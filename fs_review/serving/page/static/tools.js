@@ -45,7 +45,12 @@ export function toolsPane(tools, starts, call) {
 function toolFields(tool, starts) {
   const inputs = Object.entries(tool.input_schema.properties).map(([name, schema]) => {
     const control = controlFor(name, starts[name] ?? "");
-    const label = el("span", {}, el("code", {}, name), schema.description && `: ${schema.description}`);
+    const label = el(
+      "span",
+      {},
+      el("code", {}, name),
+      schema.description && `: ${schema.description}`,
+    );
     const read = () => (schema.type === "string" ? control.value : numberOrText(control.value));
     return { name, read, node: field(label, control, "grow") };
   });
