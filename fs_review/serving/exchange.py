@@ -1,5 +1,6 @@
 """One HTTP request and its reply, straight over ASGI, which costs a fraction of a FastAPI route."""
 
+import asyncio
 import re
 from collections.abc import Iterable
 
@@ -47,10 +48,18 @@ class Exchange:
             raise Refusal(400, "bad_request", "X-Session-ID must be 1 to 128 ASCII characters")
         return sid.decode()
 
-    async def read_body(self, limit: int, memory: Memory) -> None:
+    async def read_body(self, limit: int, memory: Memory, seconds: int) -> None:
         size = int(self.headers.get(b"content-length", b"0"))
         if not size and b"transfer-encoding" not in self.headers:
             return
+        try:
+            # A client that vanished in mid-upload would hold its share of memory for ever.
+            async with asyncio.timeout(seconds):
+                await self._read_parts(size, limit, memory)
+        except TimeoutError:
+            raise Refusal(408, "body_time", f"the body took over {seconds} s to arrive") from None
+
+    async def _read_parts(self, size: int, limit: int, memory: Memory) -> None:
         parts, received, more = [], 0, True
         while more and size <= limit:
             message = await self._receive()

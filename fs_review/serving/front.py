@@ -99,8 +99,9 @@ class Front:
             given = exchange.headers.get(b"x-api-key", b"")
             if not hmac.compare_digest(given, self._api_key):
                 raise Refusal(401, "api_key", "this server needs its API key in X-API-Key")
-        limit = self._services.limits.max_body_mib * MIB if route == "call" else SMALL_BODY
-        await exchange.read_body(limit, self._bodies)
+        limits = self._services.limits
+        largest = limits.max_body_mib * MIB if route == "call" else SMALL_BODY
+        await exchange.read_body(largest, self._bodies, limits.idle_seconds)
         if exchange.environment is not None:
             self._routes.adapter(exchange)
         if handler := self._routes.handlers.get((exchange.scope["method"], route)):

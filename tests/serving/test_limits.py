@@ -17,7 +17,7 @@ from fs_review.reconcile.stored import stored_task
 from fs_review.serving.limits import MIB, Limits, flag
 from fs_review.spec import Spec
 from fs_review.task_files import write_task_file
-from tests.servers import ROOT, running_server
+from tests.servers import ROOT, running_server, wait_until
 from tests.serving.wire import Wire
 
 KEY = "correct horse"
@@ -144,6 +144,20 @@ def test_a_body_of_unstated_length_is_limited_too(wire, sid):
     chunks = (b" " * 65_536 for _ in range(20))
     wire.connection.request("POST", "/call", chunks, {"X-API-Key": KEY, "X-Session-ID": sid})
     assert wire.receive().status == 413
+
+
+def test_large_bodies_in_flight_are_limited_together(strict, wire, sid):
+    call = json.dumps({"name": "submit_report", "input": {}}).encode().ljust(MIB)
+    refusals = strict.metric("fs_review_refusals_total", reason="memory")
+    uploads = [Wire(strict.url, KEY) for _ in range(17)]
+    for upload in uploads:
+        upload.send("POST", "/call", call[:-1], sid, {"Content-Length": str(MIB)})
+    wait_until(
+        lambda: strict.metric("fs_review_refusals_total", reason="memory") > refusals, "a refusal"
+    )
+    for upload in uploads:
+        upload.close()
+    wait_until(lambda: wire.request("POST", "/call", call, sid).status == 200, "room again")
 
 
 def test_endless_headers_are_cut_off(strict):

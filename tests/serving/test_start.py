@@ -57,9 +57,10 @@ def test_a_set_appended_to_statements_py_is_served(client, edited):
         assert session.call_tool("submit_findings", {"findings": ["cash_mismatch"]}).reward == 1
 
 
-def test_an_idle_session_is_dropped_and_a_pinged_one_is_kept(edited):
+def test_an_idle_session_and_a_stalled_upload_are_dropped_and_a_pinged_session_is_kept(edited):
     task = load_task("fs-review", "test", 0)
-    with closing(Wire(edited.url)) as wire:
+    with closing(Wire(edited.url)) as wire, closing(Wire(edited.url)) as stalled:
+        stalled.send("POST", "/call", b"{", "stalled", {"Content-Length": "100"})
         pinged, idle = wire.open(task.spec), wire.open(task.spec)
 
         def one_has_expired():
@@ -70,6 +71,7 @@ def test_an_idle_session_is_dropped_and_a_pinged_one_is_kept(edited):
         lost = wire.call(idle, "submit_findings", task.answer)
         assert (lost.status, "idle for over 2 s" in lost.json["detail"]) == (404, True)
         assert wire.call(pinged, "submit_findings", task.answer).output["reward"] == 1.0
+        assert stalled.receive().status == 408
 
 
 @pytest.mark.parametrize(
