@@ -106,4 +106,6 @@ def _wrong_deposits(stream: Stream, net: int, currency: str) -> list[int]:
             bank_charge = in_minor_units(stream.choice((1000, 1500, 2500)), currency)
             return _deposits(stream, net - bank_charge)
         case _:
-            return _deposits(stream, misstated(stream, net))
+            wrong = misstated(stream, net)
+            # A bookkeeper may flip a sign, but a bank does not.
+            return [] if wrong == -net else _deposits(stream, wrong)

@@ -62,10 +62,13 @@ class Processor:
         self.pricing = Pricing(currencies, self._fees(currencies), rates)
 
     def settlement_day(self, stream: Stream, booked: date) -> date:
-        """Within the terms as a rule, now and then late, and never past the as-of date."""
+        """On the first business day as a rule, now and then late, and never past the as-of date.
+
+        A slower processor would leave hundreds of rows in transit for level 5 to list.
+        """
         days = self.business_days
         earliest, latest = bisect_left(days, booked), bisect_left(days, self._due[booked])
-        position = latest + 1 if stream.chance(4) else stream.between(earliest, latest)
+        position = stream.between(earliest, latest + 1) if stream.chance(15) else earliest
         return days[min(position, len(days) - 1)]
 
     def _fees(self, currencies: dict[str, Currency]) -> dict[tuple[str, str], Fee]:

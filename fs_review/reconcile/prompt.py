@@ -62,9 +62,10 @@ def write_prompt(
     ]
     if large:
         sections.append(
-            "The sheets are too long to print. `describe_sheets` lists them, `read_sheet` pages "
-            "through one, and `query_sheets` runs read-only SQLite SQL, with each sheet as a "
-            "table and blank cells as NULL."
+            "The sheets are too long to print. `describe_sheets()` lists them, `read_sheet(sheet, "
+            "offset, limit)` pages through one, and `query_sheets(sql)` runs read-only SQLite SQL, "
+            "with each sheet as a table and blank cells as NULL. SQLite's decimals are floating "
+            "point, so work in integers where rounding matters."
         )
         sections.append("\n".join(f"- {s.name}: {', '.join(s.header)}" for s in sheets))
     else:
@@ -156,8 +157,8 @@ def _exceptions(books: Books) -> Iterator[str]:
     yield orphan
     if books.bank is not None:
         yield (
-            "For each `payout_id` and payout currency, the printed `net_minor` of all its "
-            "settlement rows, faulty or not and of any event, must sum to the `bank` lines with "
+            "For each `payout_id` and printed `payout_currency`, the printed `net_minor` of all "
+            "its settlement rows, faulty or not and of any event, must sum to the `bank` lines with "
             f"that `payout_id` and currency. Each payout that fails is one `{PAYOUT}`: leave "
             "`ledger_ids` empty, and put in `settlement_ids` the `payout_id` and the `line_id` of "
             "each bank line that carries it, if any. It changes no row's status. Settlements with "
@@ -168,16 +169,18 @@ def _exceptions(books: Books) -> Iterator[str]:
 def _report(books: Books, large: bool) -> Iterator[str]:
     amount = "`amount_minor` is the ledger's signed amount."
     if large:
+        also = f" (`{IN_TRANSIT}` rows too)" if books.calendar else ""
         yield (
-            f"`rows`: only the ledger rows that are not `{MATCHED}`, each once, with a "
-            f"`settlement_id` of null. {amount} A repeated or invented row voids them all."
+            f"`rows`: only the ledger rows that are not `{MATCHED}`{also}, each once, with a "
+            f"`settlement_id` of null. {amount} A repeated or invented row makes all of `rows` "
+            "score zero."
         )
     else:
         which = "its lowest-numbered part" if books.has_parts else "its settlement"
         yield (
             f"`rows`: every ledger row, once. `settlement_id` is the ID of {which} if the row is "
-            f"`{MATCHED}`, and otherwise null. {amount} A missing, repeated or invented row voids "
-            "them all."
+            f"`{MATCHED}`, and otherwise null. {amount} A missing, repeated or invented row makes "
+            "all of `rows` score zero."
         )
     yield (
         "`totals`: one entry for each currency of the ledger, and no other. `expected_minor` is "
@@ -187,7 +190,7 @@ def _report(books: Books, large: bool) -> Iterator[str]:
     )
     yield (
         "`exceptions`: each once, with exactly the IDs given above, in any order. A repeated "
-        "exception, or an ID that is in no sheet, voids them all."
+        "exception, or an ID that is in no sheet, makes all of `exceptions` score zero."
     )
 
 

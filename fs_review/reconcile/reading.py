@@ -85,6 +85,7 @@ def _description(sheet: Sheet) -> str:
     return (
         f"## {sheet.name}: {len(sheet.rows)} rows\n"
         f"Columns: {', '.join(f'{name} {kind}' for name, kind in types)}\n"
+        "First rows:\n"
         f"{csv_text([sheet.header, *sheet.rows[:3]])}"
     )
 

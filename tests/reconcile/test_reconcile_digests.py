@@ -19,13 +19,13 @@ sizes = {"train": 96, "test": 24, "test-5": 1} | {f"test-{level}": 50 for level 
 print(json.dumps({s: digest([content(s, i) for i in range(n)]) for s, n in sizes.items()}))
 """
 DIGESTS = {
-    "train": "599f3ca4851ddef8",
-    "test": "1298ea90602a429b",
-    "test-5": "eec789b0cbcd96eb",
-    "test-1": "b266769679d4d604",
-    "test-2": "f651fca4dd256eff",
-    "test-3": "834a85367cb2e80d",
-    "test-4": "d399fc37ed6db3b0",
+    "train": "a1064011e5222917",
+    "test": "c7a4a8431fd52811",
+    "test-5": "4b9c4acf5881d43d",
+    "test-1": "855e09358835ef2a",
+    "test-2": "c481c361b53c25eb",
+    "test-3": "5ee95b7f1aba7f6a",
+    "test-4": "790f1c88bb5a819c",
 }
 
 
