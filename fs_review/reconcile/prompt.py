@@ -158,8 +158,8 @@ def _exceptions(books: Books) -> Iterator[str]:
     if books.bank is not None:
         yield (
             "For each `payout_id` and printed `payout_currency`, the printed `net_minor` of all "
-            "its settlement rows, faulty or not and of any event, must sum to the `bank` lines with "
-            f"that `payout_id` and currency. Each payout that fails is one `{PAYOUT}`: leave "
+            "its settlement rows, faulty or not and of any event, must sum to the `bank` lines "
+            f"with that `payout_id` and currency. Each payout that fails is one `{PAYOUT}`: leave "
             "`ledger_ids` empty, and put in `settlement_ids` the `payout_id` and the `line_id` of "
             "each bank line that carries it, if any. It changes no row's status. Settlements with "
             "no `payout_id` have yet to be paid out, and bank lines with none are other business."

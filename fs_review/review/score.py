@@ -102,7 +102,7 @@ def _size(difference: float | Decimal | None, position: int) -> Decimal | None:
     if difference is None:
         return None
     # NaN fails the first test, as it does not equal itself.
-    if difference != difference or abs(difference) > _LARGEST_DIFFERENCE:
+    if difference != difference or not -_LARGEST_DIFFERENCE <= difference <= _LARGEST_DIFFERENCE:
         raise InvalidSubmission(
             f"findings[{position}].difference must be a finite number no larger than 1e18"
         )
