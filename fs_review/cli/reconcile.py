@@ -1,19 +1,23 @@
 """`fs-review reconcile`: reconcile a user's ledger with a settlement file."""
 
 import argparse
+import gc
 import json
 import sys
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from fs_review.cli.options import Commands
 from fs_review.errors import InputError
 from fs_review.readers.ledgers.settings import Settings, Side
 from fs_review.reconcile.books import ACCOUNT_EVENTS
-from fs_review.reconcile.matching import reconcile
+from fs_review.reconcile.matching import Reconciliation, reconcile
+from fs_review.reconcile.report import Report
 
 if TYPE_CHECKING:
     from fs_review.readers.ledgers.pair import Pair
 
+_BATCH = 1_000
 _SIDES: tuple[Side, Side] = ("ledger", "settlement")
 _COLUMNS = {
     "id": "each row's ID",
@@ -88,18 +92,43 @@ def _settings(side: Side, options: argparse.Namespace) -> Settings:
 
 
 def _run(options: argparse.Namespace) -> int:
-    from fs_review.readers.ledgers.pair import without_cycle_collection
+    # Millions of rows hold no cycles, and searching them for some would double the time.
+    gc.disable()
+    try:
+        return _print_result(options)
+    finally:
+        gc.enable()
+
+
+def _print_result(options: argparse.Namespace) -> int:
     from fs_review.readers.ledgers.summary import summary
 
-    with without_cycle_collection():
-        pair = read_named_pair(options.ledger, options.settlements, options)
-        result = reconcile(pair.books)
-        if options.json:
-            print_remarks(pair)
-            print(json.dumps(result.to_json()))
-        else:
-            # A terminal that cannot show a reference gets its escapes, not a crash.
-            encoding = sys.stdout.encoding or "utf-8"
-            text = "\n".join(summary(pair, result))
-            print(text.encode(encoding, "backslashreplace").decode(encoding))
-        return 0 if next(result.exceptions(), None) is None else 1
+    pair = read_named_pair(options.ledger, options.settlements, options)
+    result = reconcile(pair.books)
+    if options.json:
+        print_remarks(pair)
+        _print_json(result)
+    else:
+        print_text("\n".join(summary(pair, result)))
+    return 0 if next(result.exceptions(), None) is None else 1
+
+
+def _print_json(result: Reconciliation) -> None:
+    """The rows go out in batches: a million of them as objects would double the memory."""
+    from fs_review.readers.tables.progress import progress
+
+    rest = json.dumps(Report([], result.totals(), list(result.exceptions())).to_json())
+    start, _, end = rest.partition("[]")
+    rows = progress(result.rows(), "writing", len(result.outcomes))
+    joint = ""
+    sys.stdout.write(f"{start}[")
+    while batch := list(islice(rows, _BATCH)):
+        sys.stdout.write(joint + json.dumps(Report(batch, [], []).to_json()["rows"])[1:-1])
+        joint = ", "
+    print(f"]{end}")
+
+
+def print_text(text: str) -> None:
+    """A terminal that cannot show a user's text gets its escapes, not a crash."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))

@@ -1,9 +1,9 @@
 """The rows below a header: which are data, and why each of the others is not."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from fs_review.errors import InputError, shown
@@ -21,6 +21,8 @@ _TOTAL_WORDS = re.compile(
     r"(?: .*|:)?|\S+ total:?|合計|合计",
     re.IGNORECASE,
 )
+_TOTAL_STEMS = ("tota", "sum", "gesamt", "balance", "saldo", "solde", "合")
+_BATCH = 512
 # What is left of 1,234.50 or 12,50 when a comma without quotes cuts it.
 _REST_OF_NUMBER = re.compile(r"\d{2,3}(\.\d+)?\)?")
 
@@ -38,33 +40,43 @@ class Body:
     cells: dict[int, Sequence[Cell]]
     skipped: list[Skipped]
 
+    def only(self, rows: Sequence[int]) -> "Body":
+        if len(rows) == len(self.lines):
+            return self
+        cells = {at: [column[row] for row in rows] for at, column in self.cells.items()}
+        return Body([self.lines[row] for row in rows], dict(cells), [])
 
-def read_body(header: Header, columns: Columns, rows: Iterable[Row]) -> Body:
-    used = columns.used()
-    pick = _getter(used)
+
+def read_body(header: Header, columns: Columns, rows: Iterator[Row]) -> Body:
     judge = _Judge(header, columns)
-    lines, picked, skipped = [], [], []
-    width = len(header.names)
-    for line, cells in rows:
-        if len(cells) != width or not judge.is_plainly_data(cells):
-            if not any(map(cell_text, cells)):
-                continue
-            reason = judge.why_not_data(line, cells + [""] * (width - len(cells)))
-            if reason:
-                skipped.append(Skipped(line, reason, cells))
-                continue
-            cells = cells + [""] * (width - len(cells))
-        lines.append(line)
-        picked.append(pick(cells))
+    lines: list[int] = []
+    skipped = []
+    kept: dict[int, list[Cell]] = {column: [] for column in columns.used()}
+
+    def keep(batch: list[Row]) -> None:
+        """Rows are tested many at a time, and only a batch in doubt is split and read closely."""
+        numbers, cells = zip(*batch, strict=True)
+        by_column = list(zip_longest(*cells, header.names, fillvalue=""))
+        if not judge.is_plainly_data(by_column):
+            if len(batch) > 1:
+                step = 1 + len(batch) // 8
+                for start in range(0, len(batch), step):
+                    keep(batch[start : start + step])
+                return
+            if not any(map(cell_text, cells[0])):
+                return
+            if reason := judge.why_not_data(numbers[0], [column[0] for column in by_column]):
+                skipped.append(Skipped(numbers[0], reason, cells[0]))
+                return
+        lines.extend(numbers)
+        for column, values in kept.items():
+            values += by_column[column][:-1]
+
+    while batch := list(islice(rows, _BATCH)):
+        keep(batch)
     if not lines:
         raise InputError(f"{header.sheet.place(header.line)}: no rows of data follow this header")
-    cells_by_column = {column: [row[at] for row in picked] for at, column in enumerate(used)}
-    return Body(lines, dict(cells_by_column), skipped)
-
-
-def _getter(columns: Sequence[int]) -> Callable[[Sequence[Cell]], tuple[Cell, ...]]:
-    # With one index, itemgetter would return no tuple.
-    return itemgetter(*columns, columns[0])
+    return Body(lines, dict(kept), skipped)
 
 
 class _Judge:
@@ -73,25 +85,31 @@ class _Judge:
         self._columns = columns
         self._keys = [squeezed(name) for name in header.names]
         self._naming = [at for at in (columns.id, *columns.references) if at is not None]
-        self._vital = _getter([*self._naming, *columns.currencies[:1]] or [0])
         self._first = next(column for column, name in enumerate(header.names) if name)
-        self._amount = columns.figures[0]
-        self._is_simple = not (columns.voids or header.layout.record_type) and all(
-            header.names[at] for at in range(self._amount, len(header.names))[:2]
-        )
-        self._currency = columns.currencies[0] if columns.currencies else None
-        self._codes: set[Cell] = set()
+        # Columns of codes, with the values that rows of data have had so far.
+        coded = [*columns.currencies[:1], *(column for column, _ in columns.voids)]
+        self._vetted: dict[int, set[Cell]] = {
+            column: set() for column in (*coded, *([0] if header.layout.record_type else []))
+        }
 
-    def is_plainly_data(self, cells: list[Cell]) -> bool:
-        """The quick test that nearly every row of a large file passes."""
-        first = cells[self._first]
-        return (
-            self._is_simple
-            and "" not in self._vital(cells)
-            and (self._currency is None or cells[self._currency] in self._codes)
-            and cells[self._amount] != self._header.names[self._amount]
-            and not (isinstance(first, str) and _TOTAL_WORDS.fullmatch(first.strip()))
-        )
+    def is_plainly_data(self, by_column: list[tuple[Cell, ...]]) -> bool:
+        """Each column ends with its header."""
+        names, amount = self._header.names, self._columns.figures[0]
+        keyed = self._naming[0] if self._naming else self._first
+        unnamed = [at for at in range(amount + 1, len(by_column)) if not by_column[at][-1]]
+        if any(any(by_column[at]) for at in unnamed):
+            return False
+        if "" in by_column[keyed][:-1] or names[amount] in by_column[amount][:-1]:
+            return False
+        if not all(vetted.issuperset(by_column[at][:-1]) for at, vetted in self._vetted.items()):
+            return False
+        starts = "".join(map(str, (*by_column[self._first][:-1], *by_column[keyed][:-1]))).lower()
+        if not self._columns.currencies:
+            # With no currency to show that a row is data, its amount must.
+            amounts = zip(*(by_column[at] for at in self._columns.figures), strict=True)
+            if not all(any(cell != "" for cell in row) for row in amounts):
+                return False
+        return not any(word in starts for word in _TOTAL_STEMS)
 
     def why_not_data(self, line: int, cells: list[Cell]) -> str | None:
         """None for a row that may be data. If its cells are then unreadable, reading stops."""
@@ -110,8 +128,9 @@ class _Judge:
         for column, values in columns.voids:
             if values.fullmatch(squeezed(texts[column])):
                 return f"moved no money ({header.names[column]} is {texts[column]})"
-        if self._currency is not None and currency_code(texts[self._currency]):
-            self._codes.add(cells[self._currency])
+        if all(currency_code(texts[at]) for at in columns.currencies[:1]):
+            for column, vetted in self._vetted.items():
+                vetted.add(cells[column])
         return None
 
     def _repeats_header(self, texts: list[str]) -> bool:

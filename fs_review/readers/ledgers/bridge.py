@@ -36,16 +36,14 @@ def bridges(pair: Pair, result: Reconciliation) -> dict[str, list[Step]]:
     steps: defaultdict[tuple[str, str], Step] = defaultdict(Step)
 
     def book(key: str, rows: Iterable[LedgerRow], sign: int = 1) -> None:
-        for row in rows:
-            step = steps[row.currency, key]
-            step.ledger_rows += 1
-            step.amount += sign * row.amount
+        for code, amounts in _by_currency(rows).items():
+            steps[code, key].ledger_rows += len(amounts)
+            steps[code, key].amount += sign * sum(amounts)
 
-    def settle(key: str, rows: Iterable[Settlement], sign: int = 1) -> None:
-        for row in rows:
-            step = steps[row.currency, key]
-            step.settlement_rows += 1
-            step.amount += sign * row.amount
+    def settle(key: str, rows: Iterable[Settlement]) -> None:
+        for code, amounts in _by_currency(rows).items():
+            steps[code, key].settlement_rows += len(amounts)
+            steps[code, key].amount += sum(amounts)
 
     if pair.ledger_movements:
         book("ledger", (*pair.books.ledger, *pair.ledger_movements))
@@ -82,3 +80,10 @@ def bridges(pair: Pair, result: Reconciliation) -> dict[str, list[Step]]:
                 step.label, step.is_subtotal = label, is_subtotal
                 listed.append(step)
     return bridged
+
+
+def _by_currency(rows: Iterable[LedgerRow | Settlement]) -> dict[str, list[int]]:
+    amounts = defaultdict(list)
+    for row in rows:
+        amounts[row.currency].append(row.amount)
+    return amounts

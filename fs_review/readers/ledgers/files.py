@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import cast
 
 from fs_review.errors import InputError, shown
-from fs_review.readers.ledgers.amounts import Amounts
+from fs_review.readers.ledgers.amounts import Figures, read_amounts
 from fs_review.readers.ledgers.body import TOTAL, Body, Skipped, read_body
 from fs_review.readers.ledgers.columns import Columns, find_columns, unclear_reference
 from fs_review.readers.ledgers.currencies import decimals_of, format_amount
@@ -15,7 +16,7 @@ from fs_review.readers.ledgers.header import Header, find_table
 from fs_review.readers.ledgers.layouts import PLAIN, VOID, squeezed
 from fs_review.readers.ledgers.settings import Settings
 from fs_review.readers.tables import Cell, cell_text, open_sheets
-from fs_review.readers.tables.numbers import read_number
+from fs_review.readers.tables.numbers import Mark, read_number
 from fs_review.readers.tables.progress import progress
 from fs_review.readers.tables.sheet import one_line
 from fs_review.reconcile.books import PAYMENT, REFUND, RESERVE_HOLD, RESERVE_RELEASE, Settlement
@@ -48,9 +49,8 @@ def read_file(path: str, settings: Settings, known_references: Collection[str] =
     header = table.header
     columns = find_columns(table)
     body = read_body(header, columns, progress(table.rows, f"reading {path}", header.sheet.size))
-    reader = Amounts(header, columns, body)
-    amounts, currencies = reader.read()
-    notes = reader.notes
+    notes: list[str] = []
+    amounts, currencies, mark = read_amounts(header, columns, body, notes)
     chosen, references = _references(header, columns, body, known_references)
     blanks = [""] * len(body.lines)
     records = zip(
@@ -74,8 +74,9 @@ def read_file(path: str, settings: Settings, known_references: Collection[str] =
     skipped += [Skipped(row.line, "moved no money", row[:2]) for row in rows if row.event == VOID]
     rows = [row for row in rows if row.event != VOID]
     if columns.refunded is not None:
-        rows = _with_refunds(rows, reader.other_column(columns.refunded, currencies), notes)
-    notes += _stated_totals(header, columns, skipped, rows, reader)
+        refunded = Figures(header, body, [columns.refunded], mark).in_minor_units(currencies)
+        rows = _with_refunds(rows, refunded[columns.refunded], notes)
+    notes += _stated_totals(header, columns, skipped, rows, mark)
     if others := [shown(sheet.name) for sheet in sheets if sheet is not header.sheet]:
         notes.append(f"Sheets not read: {', '.join(others)}.")
     description = _description(header, columns, chosen)
@@ -85,6 +86,10 @@ def read_file(path: str, settings: Settings, known_references: Collection[str] =
 def _names(header: Header, body: Body, column: int) -> list[str]:
     """IDs and references stay text, exactly as written."""
     cells = body.cells[column]
+    if set(map(type, cells)) == {str}:
+        whole = "".join(cast(Sequence[str], cells))
+        if whole.isascii() and not any(sign in whole for sign in "+=#\0"):
+            return list(map(str.strip, cast(Sequence[str], cells)))
     texts = [cell_text(cell) for cell in cells]
     for row, (cell, text) in enumerate(zip(cells, texts, strict=True)):
         if isinstance(cell, str) and "+" not in text and text[:1] not in ("=", "#"):
@@ -177,7 +182,7 @@ def _stated_totals(
     columns: Columns,
     skipped: list[Skipped],
     rows: Sequence[Settlement],
-    reader: Amounts,
+    mark: Mark,
 ) -> Iterator[str]:
     """A footer that disagrees with the rows may mean that some are lost."""
     totals = [entry for entry in skipped if entry.reason == TOTAL]
@@ -192,7 +197,7 @@ def _stated_totals(
     if stated and len(sums) == 1 and "balance" not in str(cells).lower():
         ((code, total),) = sums.items()
         scale = 1 if header.units(column) == "minor" else 10 ** decimals_of(code)
-        if (value := stated.value(reader.mark or ".")) is not None and value * scale != total:
+        if (value := stated.value(mark)) is not None and value * scale != total:
             yield (
                 f"Line {line} states a total of {cell_text(cells[column])}, but the rows sum to"
                 f" {format_amount(total, code)} {code}."

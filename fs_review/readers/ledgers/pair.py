@@ -1,12 +1,11 @@
 """A ledger and a settlement file, made into one set of books."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from fs_review.readers.ledgers.files import File, read_file
 from fs_review.readers.ledgers.settings import Settings
+from fs_review.readers.tables.progress import progress
 from fs_review.reconcile.books import (
     ACCOUNT_EVENTS,
     Books,
@@ -44,23 +43,14 @@ def read_pair(
     # An event that one side cannot name must not keep two rows apart.
     typed = all(row.event for rows in (sales, settlements) for row in rows if row.reference)
     books = Books(
-        [LedgerRow(*row[:4], row.event if typed else "", "", row.line) for row in sales],
+        [
+            LedgerRow(*row[:4], row.event if typed else "", "", row.line)
+            for row in progress(sales, "joining", len(sales))
+        ],
         with_distinct_ids(settlements),
     )
     movements = [LedgerRow(*row[:7]) for row in booked if row.event in ACCOUNT_EVENTS]
     return Pair(replace(ledger, rows=[]), replace(settled, rows=[]), books, movements)
-
-
-@contextmanager
-def without_cycle_collection() -> Iterator[None]:
-    """Millions of rows hold no cycles, and searching them for some would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _with_booked_transfers(

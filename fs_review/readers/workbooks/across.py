@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fs_review.readers.structure_equity import infer_cross_casts
+from fs_review.readers.structure_fit import fit, series
 from fs_review.readers.workbooks import labels
 from fs_review.readers.workbooks.dates import months_between
 from fs_review.readers.workbooks.draft import Draft, Entry
@@ -36,7 +37,16 @@ def cross_cast(draft: Draft) -> None:
         for at in amounts
     ]
     terms = [(sign, at) for sign, at in zip(signs, amounts, strict=True) if at not in totals]
-    table.columns[totals[0]].terms = terms
+    lines = [entry.line for entry in draft.amounts]
+    stated, *parts = (
+        series(line.figures[at] for line in lines) for at in (*totals, *(at for _, at in terms))
+    )
+    found = fit(stated, parts, tuple(sign for sign, _ in terms))
+    if found.failed > found.tied and draft.kind == "equity":
+        # One of its columns is a subtotal or a memo that does not say so.
+        draft.notes += infer_cross_casts(table, amounts, totals)
+    else:
+        table.columns[totals[0]].terms = terms
 
 
 def _is_positive(draft: Draft, column: int) -> bool:

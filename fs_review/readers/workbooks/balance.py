@@ -119,6 +119,8 @@ class _BalanceCaster(Caster):
             at
             for at, entry in enumerate(parts)
             if entry.means(*labels.COMPONENTS)
-            or (_OWNED.search(entry.key) and not _OWED.search(entry.key))
+            or any(
+                _OWNED.search(key) and not _OWED.search(key) for key in (entry.key, entry.heading)
+            )
         )
         return parts[next(starts, len(parts)) :]

@@ -183,11 +183,11 @@ def _titled(
     """The table that these rows start, if they start one."""
     header = next((at for at, row in enumerate(waiting) if row.is_header), None)
     goes_on = _is_unfinished(block)
-    opens_roll = labels.means(plain(" ".join(first.words)), "opening")
+    opens_roll = not goes_on and labels.means(plain("".join(first.words[:1])), "opening")
     found: tuple[Record, str, Kind | None] | None = None
     is_sure = False
     for at, row in enumerate(waiting):
-        for text in row.words[:2]:
+        for text in _possible_titles(row, first):
             mapped = mapping.look_up("statements", text)
             if mapped or (kind := labels.title_kind(text)):
                 if not (is_sure and found and found[2] in labels.PRIMARY and kind == "note"):
@@ -212,14 +212,28 @@ def _titled(
     return Block(sheet, waiting, [], block.title, None, block.kind)
 
 
+def _possible_titles(row: Record, first: Record) -> list[str]:
+    """A column's header is no title, though it may read "Retained earnings"."""
+    if len(row.words) == 1:
+        return row.words
+    over_figures = {at for at, item in first.items.items() if item.is_figure}
+    labelled = min(first.items.keys() - over_figures, default=0)
+    words = [x.text for at, x in row.items.items() if at <= labelled and not x.is_figure]
+    is_numbered = row.words and re.fullmatch(r"note \d+", plain(row.words[0]))
+    return [" ".join(row.words[:2])] if is_numbered and not row.is_header else words
+
+
 def _is_unfinished(block: Block) -> bool:
     """A header may be printed again in the middle of a statement."""
     keys = [plain(row.words[0]) for row in block.body if row.words and row.has_figures]
-    if any(labels.means(key, "total_assets") for key in keys) or block.kind == "balance":
-        ends = ("total_liabilities_and_equity", "total_equity")
-        return bool(keys) and not any(labels.means(key, *ends) for key in keys)
-    is_open = block.kind == "cash_flow" and bool(keys)
-    return is_open and not any(labels.means(key, "closing", "net_change") for key in keys)
+
+    def has(*names: str) -> bool:
+        return any(labels.means(key, *names) for key in keys)
+
+    if block.kind == "balance" or (block.kind is None and has("total_assets")):
+        has_claims = has("total_equity") and has("total_liabilities", "net_assets")
+        return bool(keys) and not (has_claims or has("total_liabilities_and_equity"))
+    return block.kind == "cash_flow" and bool(keys) and not has("closing", "net_change")
 
 
 def _name_after_sheet(blocks: list[Block], name: str, mapping: Mapping) -> None:

@@ -18,6 +18,7 @@ _FLOWS = ("depreciation", "share_based_pay", "deferred_tax", "debt_raised", "sha
 _OUTFLOWS = ("capex", "debt_repaid", "buyback", "dividends", "nci_distribution")
 _MOVEMENT = re.compile(r"^(net )?((changes?|increase|decrease|movement|or) )*(in )?")
 _RUNNING = re.compile(r"cash (generated|used|flows?) \w+ operations|.* before .*working capital.*")
+_PART = re.compile("continuing|discontinued|held for sale|due to|collateral")
 _PAID = re.compile(r"\b(paid|payments?|purchases?|repayments?|used in|dividends|expenditures?)\b")
 
 
@@ -46,7 +47,8 @@ def read_cash_flows(draft: Draft, mapping: Mapping) -> None:
 def _give_totals(draft: Draft) -> None:
     for name, role in zip(_SECTIONS, _SECTION_ROLES, strict=True):
         found = draft.having(name)
-        for entry in [x for x in found if not _RUNNING.fullmatch(x.key)][:1] or found[-1:]:
+        whole = [x for x in found if not _RUNNING.fullmatch(x.key) and not _PART.search(x.key)]
+        for entry in whole[:1] or [x for x in found if "discontinued" not in x.key][-1:]:
             entry.line.role = role
     rest = [entry for entry in draft.amounts if not entry.line.role]
     openings = [entry for entry in rest if entry.means("opening")]
@@ -56,6 +58,7 @@ def _give_totals(draft: Draft) -> None:
         dated = [x for x in rest if x.key.startswith("cash") and read_period(x.line.label).month]
         openings, closings = dated[:1], dated[1:2]
     changes = [x for x in rest if x.means("net_change") and x not in (*openings, *closings)]
+    changes = [entry for entry in changes if not _PART.search(entry.key)]
     for entries, role in ((openings[:1], _OPENING), (changes, _CHANGE), (closings[:1], _CLOSING)):
         for entry in entries:
             entry.line.role = role

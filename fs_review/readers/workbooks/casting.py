@@ -17,6 +17,8 @@ from fs_review.readers.workbooks import labels
 from fs_review.readers.workbooks.draft import Draft, Entry
 from fs_review.readers.workbooks.mapping import Mapping, comparable
 
+Terms = list[tuple[int, Entry]]
+
 # The signs that a part may take, the likeliest first.
 PLUS, MINUS, PLUS_OR_MINUS, MINUS_OR_PLUS = (1,), (-1,), (1, -1), (-1, 1)
 _DEDUCTED = re.compile(r"^(less|deduct|minus)\b")
@@ -24,6 +26,7 @@ _CONTRA = re.compile(
     r"treasury|accumulated (depreciation|amorti|depletion)|allowance|drawings|draws?\b|dividends$"
     r"|distributions$|returns|discounts?\b"
 )
+_CONVINCING_DIGITS = 5
 _LONGEST_SEARCH = 300
 _MOST_OPEN_SIGNS = 8
 
@@ -38,6 +41,7 @@ class Caster:
         self.draft = draft
         self.mapping = mapping
         self.open: list[Entry] = []
+        self._guesses: dict[Entry, Terms] = {}
 
     def parts_of(self, total: Entry) -> list[Entry] | None:
         """The open lines that this line sums in every statement of its kind, if it is such."""
@@ -59,12 +63,12 @@ class Caster:
         return False
 
     def cast(self) -> None:
-        guesses = self._guesses()
+        self._guesses = self._guess_sums()
         below: set[Entry] = set()
         for entry in self.draft.amounts:
             if entry in below:
                 continue
-            guess = guesses.get(entry, [])
+            guess = self._guesses.get(entry, [])
             if named := self.mapping.look_up("totals", entry.name, entry.line.label):
                 terms = [self._named_part(entry, name) for name in named]
                 self._close(entry, terms)
@@ -90,7 +94,7 @@ class Caster:
         found = [x.index for x in self.open if x.line.role in roles]
         return self.since(max(found, default=-1) + 1)
 
-    def _guesses(self) -> dict[Entry, list[tuple[int, Entry]]]:
+    def _guess_sums(self) -> dict[Entry, Terms]:
         """The sums that the figures alone suggest."""
         table = self.draft.table
         if len(table.lines) > _LONGEST_SEARCH:
@@ -107,14 +111,16 @@ class Caster:
             total: terms for total, terms in guesses.items() if terms and _fit(total, terms).tied
         }
 
-    def _is_credible(self, total: Entry, terms: list[tuple[int, Entry]]) -> bool:
+    def _is_credible(self, total: Entry, terms: Terms) -> bool:
         """Small round figures often add up by chance."""
-        if len(terms) < 2 or any(part not in self.open or self.is_fence(part) for _, part in terms):
+        if len(terms) < 2 or any(part not in self.open for _, part in terms):
             return False
         found = _fit(total, terms)
+        if any(self.is_fence(part) for _, part in terms):
+            return not found.failed and found.digits > _CONVINCING_DIGITS
         is_outdented = all(part.line.indent > total.line.indent for _, part in terms)
         is_likely = hint_for(total.line, None).totality >= Totality.LIKELY
-        return is_likely or is_outdented or (not found.failed and found.digits > 7)
+        return is_likely or is_outdented or (not found.failed and found.digits > _CONVINCING_DIGITS)
 
     def _under_heading(self, total: Entry) -> list[Entry]:
         """ "Total Bank Accounts" sums what stands under "Bank Accounts"."""
@@ -129,7 +135,7 @@ class Caster:
                     return self.since(entry.index)
         return []
 
-    def _subtotal(self, total: Entry, guess: list[tuple[int, Entry]]) -> None:
+    def _subtotal(self, total: Entry, guess: Terms) -> None:
         """A total that names no heading starts at a break in the layout."""
         reach = list(takewhile(lambda x: not self.is_fence(x), reversed(self.open)))[::-1]
         runs = [reach[at:] for at in reversed(range(len(reach))) if self._starts_run(reach, at)]
@@ -138,18 +144,7 @@ class Caster:
         follows_heading = total.index and not self.draft.entries[total.index - 1].line.figures
         if not runs or (follows_heading and not guess):
             return
-        best = max((self._signed(total, run)[0] for run in runs), key=_rank)
-        parts = [part for _, part in guess]
-        is_tail = (
-            len(parts) > 1 and parts == runs[0][-len(parts) :] and len(runs[0]) > len(parts) + 1
-        )
-        if not best.tied and is_tail and not _fit(total, guess).failed:
-            self._close(total, guess)
-            self.draft.note(
-                f"only the figures show that “{total.name}” starts at “{parts[0].name}”"
-            )
-        else:
-            self._sum(total, runs)
+        self._sum(total, runs)
 
     def _starts_run(self, reach: list[Entry], at: int) -> bool:
         entry = reach[at]
@@ -164,6 +159,12 @@ class Caster:
         if not options:
             return
         found, signs, parts = max(options, key=lambda option: _rank(option[0]))
+        if not found.tied and found.failed and self._is_otherwise_built(total, parts):
+            self._close(total, self._guesses[total])
+            self.draft.note(
+                f"only the figures show which lines “{total.name}” sums; confirm it under [totals]"
+            )
+            return
         is_lone = len(parts) == 1 and not parts[0].line.terms
         if not found.tied and found.failed and is_lone:
             # An abridged statement shows only a line or two of each total.
@@ -173,6 +174,22 @@ class Caster:
             self.open.remove(parts[0])
             return
         self._close(total, list(zip(signs, parts, strict=True)))
+
+    def _is_otherwise_built(self, total: Entry, expected: list[Entry]) -> bool:
+        """Whether another sum ties everywhere, and is no mere slip in the expected one."""
+        guess = self._guesses.get(total)
+        if not guess or (found := _fit(total, guess)).failed or found.digits < 3:
+            return False
+        parts = {part for _, part in guess}
+        left_out = [entry for entry in expected if entry not in parts]
+        if not parts <= set(expected):
+            return True
+        if not left_out:
+            # Only signs differ. One column cannot tell a convention from a slip.
+            return found.tied > 1
+        is_plain = not any(entry.line.terms or not entry.key for entry in left_out)
+        # Nothing but its own lines can stand in a total with a fixed meaning.
+        return not total.line.role and (len(left_out) > 1 or not is_plain)
 
     def _signed(self, total: Entry, parts: list[Entry]) -> tuple[Fit, Signs]:
         stated = series(total.line.figures)
@@ -195,7 +212,7 @@ class Caster:
             if self.may_be_negated(total):
                 yield tuple(-sign for sign in signs)
 
-    def _close(self, total: Entry, terms: list[tuple[int, Entry]]) -> None:
+    def _close(self, total: Entry, terms: Terms) -> None:
         total.line.terms = [(sign, part.line) for sign, part in terms]
         taken = {part for _, part in terms}
         self.open = [entry for entry in self.open if entry not in taken]
@@ -219,7 +236,7 @@ class Caster:
         return -1 if name.strip()[:1] in "-−" else 1, found[0]
 
 
-def _fit(total: Entry, terms: list[tuple[int, Entry]]) -> Fit:
+def _fit(total: Entry, terms: Terms) -> Fit:
     parts = [series(part.line.figures) for _, part in terms]
     return fit(series(total.line.figures), parts, tuple(sign for sign, _ in terms))
 

@@ -30,7 +30,7 @@ _BARE_YEAR = re.compile(
     r"|\b(?:fy|cy|ye|[qh][1-4]) ?'?(?P<short>\d\d)(?!\d)"
 )
 _COUNTS = {"one": 1, "three": 3, "six": 6, "nine": 9, "twelve": 12}
-_STAMP = re.compile(r"export|print|generat|prepared on|creat|updated|download|approved|\d:\d\d")
+STAMP = re.compile(r"export|print|generat|prepared on|creat|updated|download|approved|\d:\d\d")
 
 
 class Wording(NamedTuple):
@@ -92,7 +92,7 @@ def read_period(text: str) -> Wording:
 
 def read_caption(lines: list[str]) -> Wording:
     """The period in a table's titles. The day on which it was exported is none."""
-    found = [read_period(line) for line in lines if not _STAMP.search(line.casefold())]
+    found = [read_period(line) for line in lines if not STAMP.search(line.casefold())]
     best = max(
         reversed(found), key=lambda one: (bool(one.month), bool(one.year)), default=Wording()
     )

@@ -1,5 +1,7 @@
 """The statement of retained earnings, and the statement of equity in both of its layouts."""
 
+import re
+
 from fs_review.readers.workbooks import labels
 from fs_review.readers.workbooks.draft import Draft
 from fs_review.readers.workbooks.mapping import Mapping
@@ -31,9 +33,15 @@ def read_equity(draft: Draft, mapping: Mapping, calendar: Calendar) -> None:
         date_rolls(draft, rolls, calendar)
     if not by_period:
         _name_components(draft)
+    for column, header in zip(draft.table.columns, draft.headers, strict=True):
+        if counts_shares(labels.plain(header)):
+            column.period = None
     RollCaster(draft, mapping, rolls).cast()
-    for roll in rolls:
-        component = _component(draft, roll, len(rolls) == 1 or is_chained) if by_period else None
+    is_only = len(rolls) == 1 or (is_chained and len(draft.headers) == 1)
+    components = [_component(draft, roll, is_only) if by_period else None for roll in rolls]
+    for roll, component in zip(rolls, components, strict=True):
+        if by_period and not is_only and components.count(component) > 1:
+            component = f"part_{roll.closing.index}"
         give_roll_roles(roll, "equity", _MOVEMENTS, f":{component}" if component else "")
     if not rolls:
         draft.note("no opening and closing balances were recognised; name them under [lines]")
@@ -44,8 +52,11 @@ def _component(draft: Draft, roll: Roll, is_only: bool) -> str | None:
     keys = [roll.closing.key, roll.opening.key, roll.opening.heading]
     if len(draft.headers) == 1:
         keys.append(labels.plain(draft.headers[0]))
-    keys.append(labels.plain(draft.table.title))
+    if is_only:
+        keys.append(labels.plain(draft.table.title))
     for key in keys:
+        if counts_shares(key):
+            return f"shares_{roll.closing.index}"
         if name := labels.component_in(key):
             return name
         if key and labels.means(key, "total_equity"):
@@ -73,8 +84,14 @@ def _name_components(draft: Draft) -> None:
 
 
 def is_total_column(key: str) -> bool:
-    return labels.totalled(key) is not None or labels.means(key, "total_equity")
+    if labels.totalled(key) is not None:
+        return True
+    names_part = labels.component_in(key) or re.search(r"\b(par value|amount)\b", key)
+    return labels.means(key, "total_equity") and not names_part
 
 
 def counts_shares(key: str) -> bool:
-    return key == "shares" or "number of" in key or key.endswith(("stock shares", "outstanding"))
+    """In IFRS wording, "Treasury shares" and "Ordinary shares" head columns of money."""
+    if re.fullmatch(r"(treasury|own|ordinary|common|preferred|preference) shares", key):
+        return False
+    return bool(re.search(r"\b(shares|units|outstanding)$|^shares\b|number of", key))

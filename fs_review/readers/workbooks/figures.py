@@ -13,7 +13,7 @@ from fs_review.readers.workbooks.draft import Draft, Entry
 from fs_review.readers.workbooks.grid import Grid, GridRow, Placed
 from fs_review.readers.workbooks.labels import Kind, plain
 from fs_review.readers.workbooks.mapping import IGNORE, Mapping
-from fs_review.review.model import Column, Figure, Line, Number, Table
+from fs_review.review.model import Column, Figure, Line, Number, Table, size
 
 _SIGN = r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|jpy|inr|zar))"
 _SCALES = {
@@ -107,7 +107,7 @@ def draft_table(
         entry.is_memo = mapped == IGNORE or (not mapped and bool(_MEMO.fullmatch(entry.key)))
         if any(cells):
             line.figures = [None if value is None else Figure(value) for value in values]
-            line.monetary = _is_money(entry, [cell for cell in cells if cell])
+            line.monetary = _is_money(entry, [cell for cell in cells if cell], kind)
             if not line.monetary:
                 shown_decimals = [cell.style.decimals or 0 for cell in cells if cell]
                 _round([line], rounded=True, least=max(shown_decimals))
@@ -133,14 +133,16 @@ def _is_percentage(cell: Placed) -> bool:
     return cell.style.percent or cell.item.text.rstrip(") ").endswith("%")
 
 
-def _is_money(entry: Entry, cells: list[Placed]) -> bool:
+def _is_money(entry: Entry, cells: list[Placed], kind: Kind) -> bool:
     label = entry.line.label.lower()
     if any(map(_is_percentage, cells)) or re.search(r"(?<![\d ])\s*%|^%", label):
         return False
     if entry.key.endswith("margin") and all(-1 <= value <= 1 for value in entry.values):
         return False
     # "Dividends ($0.50 per share)" and "Common stock, $1 par value per share" are amounts.
-    if re.search(r"\d.* per share|par value", label):
+    if re.search(r"\d.* per (\w+ )?share|per (\w+ )?share.*\d\.\d|par value", label):
+        return True
+    if kind != "income" and "dividend" in label and any(size(x) >= 100 for x in entry.values):
         return True
     is_under = re.search(r"per (\w+ )?share|weighted average", entry.heading)
     return not (

@@ -77,7 +77,11 @@ def read_grid(
     headings = [
         row
         for at, row in enumerate(top)
-        if (at > last and (header_rows or row is top[-1]) and not _is_caption(row))
+        if (
+            at > last
+            and (header_rows or row is top[-1])
+            and not reads_as_caption(" ".join(row.words))
+        )
         or (
             at == last
             and row is not block.title_row
@@ -193,8 +197,7 @@ def _is_unit(text: str) -> bool:
     return bool(UNIT.fullmatch(text) or _BELOW_HEADER.fullmatch(text))
 
 
-def _is_caption(row: Record) -> bool:
-    text = " ".join(row.words)
+def reads_as_caption(text: str) -> bool:
     wording = read_period(text)
     is_units = re.search(r"thousand|million|000|\b(are|is|basis|unaudited)\b", text, re.IGNORECASE)
     return bool(wording.year or wording.months or is_units)

@@ -213,10 +213,3 @@ def _scale_shares(draft: Draft, profit: Line, shares: Entry, eps: Entry) -> None
         )
         count.scale = stated or 1000 ** max(0, min(3, round(log10(implied or 1) / 3)))
         stated = count.scale
-        doubt = float(amount.step) * amount.scale / count.scale + abs(
-            float(each.value * count.step)
-        )
-        if doubt / abs(float(count.value)) > each.step:
-            each.placed = False
-    if any(figure and not figure.placed for figure in eps.line.figures):
-        draft.note(f"the figures behind “{eps.name}” are rounded too far to recompute it")

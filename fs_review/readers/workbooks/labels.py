@@ -48,7 +48,8 @@ _RETAINED = (
     r"|profit and loss (?:account|reserve))"
 )
 _EQUITY = (
-    rf"(?:(?:{_HOLDERS} )?(?:equity|deficit)|{_HOLDERS} (?:funds|capital)|capital and reserves)"
+    rf"(?:(?:{_HOLDERS} )?(?:equity|deficit)|{_HOLDERS} (?:funds|capital|investment)"
+    r"|capital and reserves)"
 )
 _FIXED = (
     r"(?:property(?: plant)? and equipment|property plant equipment|pp ?(?:and )?e"
@@ -119,7 +120,9 @@ def short_title_kind(text: str) -> Kind | None:
 
 def _section(name: str, other: str) -> str:
     return (
-        rf"(total |net )*(cash ?\w*|(in|out)flows?) (?!.*before).*\b({name}|{other})( activit\w+)?"
+        rf"(total |net )*(cash ?\w*|(in|out)flows?) (?!.*before).*\b"
+        rf"({name}|(?<!continuing )(?<!continued ){other})( activit\w+)?"
+        r"( (from |of )?continuing operations)?"
         rf"|(total |net )*{name} (activit\w+|cash ?flows?)( total)?|cf{name[0]}"
     )
 
@@ -176,7 +179,7 @@ _LINES = {
     "apic": (
         r"(additional )?paid in capital|apic|share premium( account)?|capital (reserves?|surplus)"
     ),
-    "treasury": r"(less )?treasury (stock|shares)( at cost)?",
+    "treasury": r"treasury (stock|shares)( at cost)?",
     "retained_earnings": _RETAINED,
     "aoci": r"accumulated other comprehensive \w+|aoci|((hedging|translation)( and)? )+reserves?",
     "nci": _NCI,
@@ -196,11 +199,12 @@ _LINES = {
         rf" (provision for )?(income )?tax\w*( expense)?|pre ?tax {_PROFIT}|ebt|pbt"
     ),
     "tax": (
-        r"(less |total )?((provision for |benefit from )?(income |corporation )?tax(es|ation)?"
+        r"(total )?((provision for |benefit from )?(income |corporation )?tax(es|ation)?"
         r"( expenses?| charge| provision| benefit| credit| on (profit|loss).*)?)"
     ),
     "net_income": (
-        rf"net {_PROFIT}( or loss| loss)?( after tax\w*| for the \w+| including .*)?"
+        rf"(consolidated )?net {_PROFIT}( or loss| loss)?"
+        r"( after tax\w*| for the \w+| including .*| before .*noncontrolling.*)?"
         rf"|{_PROFIT}( or loss)? (for the (financial )?(year|period)|after tax\w*)|npat|profit"
     ),
     "parent_income": (
@@ -208,12 +212,12 @@ _LINES = {
         rf"|({_HOLDERS}|equity holders) of the (parent|company)( company)?"
     ),
     "nci_income": rf"(.* )?{_NCI}",
-    "depreciation": r"(less |add |plus )?depreciation( expenses?| charge)?( for the \w+| of .*)?",
-    "depreciation_and_amortisation": (
-        r"(add |plus )?(depreciation and amorti[sz]ation( expense)?|d and a)"
-    ),
+    "depreciation": r"depreciation( expenses?| charge)?( for the \w+| of .*)?",
+    "depreciation_and_amortisation": (r"(depreciation and amorti[sz]ation( expense)?|d and a)"),
     "oci": r"(total )?other comprehensive (income|loss)( for the \w+)?( net of tax\w*)?",
-    "comprehensive_income": r"(total )?comprehensive (income|loss)( for the \w+)?",
+    "comprehensive_income": (
+        r"(total )?comprehensive (income|loss)( for the \w+| net of tax\w*| including .*)?"
+    ),
     # Cash flows and roll-forwards
     "operating": _section("operating", "operations"),
     "investing": _section("investing", "investments"),
@@ -224,17 +228,17 @@ _LINES = {
         r"|net (increase|decrease)( decrease)?"
     ),
     "opening": (
-        r"(opening|beginning|starting)\b.*|.*\b(beginning|start)( of .*| balance)?"
+        r"(opening|beginning|starting)\b.*|.*\b(beginning|start)( of .*| balances?)?"
         r"|.*\b(brought forward|b f|b fwd|opening( balance)?|bop)"
     ),
     "closing": (
-        r"(closing|ending)\b.*|.*\b(end of .*|(year|period) end|end|ending( balance)?)"
+        r"(closing|ending)\b.*|.*\b(end of .*|(year|period) end|end|ending( balances?)?)"
         r"|.*\b(carried forward|c f|c fwd|closing( balance)?|eop)"
     ),
     "share_based_pay": r"(stock|share|equity) based (compensation|payments?)( expense)?|sbc",
     "deferred_tax": r"deferred( income)?( tax(es|ation)?)?( expense| charge| benefit)?",
     "capex": (
-        rf"(less )?((purchases?|acquisitions?) of|payments? for|additions to) {_FIXED}"
+        rf"((purchases?|acquisitions?) of|payments? for|additions to) {_FIXED}"
         r"|capital expenditures?|capex"
     ),
     "debt_raised": (
@@ -242,18 +246,16 @@ _LINES = {
         r"|(raised|drawn( down)?)( (in|during) the \w+)?|drawdowns?|new (borrowings|loans)"
     ),
     "debt_repaid": (
-        rf"(less )?((re)?payments? (of|on) {_DEBT}|{_DEBT} (repaid|repayments?)"
+        rf"((re)?payments? (of|on) {_DEBT}|{_DEBT} (repaid|repayments?)"
         r"|repaid( (in|during) the \w+)?|repayments?)"
     ),
     "share_issue": rf"(proceeds from )?(the )?(issue|issuance) of {_SHARES}|{_SHARES} issued",
     "buyback": rf"(re)?purchases? of {_SHARES}|{_SHARES} (buy ?backs?|repurchase[ds]?)",
-    "dividends": (
-        rf"(less |deduct )?(cash |payments? of )?dividends?( declared| paid| and| to {_HOLDERS})*"
-    ),
+    "dividends": (rf"(cash |payments? of )?dividends?( declared| paid| and| to {_HOLDERS})*"),
     "nci_distribution": rf"(distributions?|dividends?)( paid)? to {_NCI}",
     "additions": r"additions( at cost)?|purchases",
     "net_book_value": r"(net book (value|amount)|(net )?carrying (amount|value)|nbv)\b.*",
-    "allowance": r"(less )?(\w+ )?(allowance|provision for)\b.*",
+    "allowance": r"(\w+ )?(allowance|provision for)\b.*",
     "first_year": (
         r"(due |payable |repayable )?(within|in less than|less than|not later than|under)"
         r" (one|1|12) (year|months)"
@@ -262,10 +264,12 @@ _LINES = {
 }
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _LINES.items()}
 _TOTAL = re.compile(r"(?:sub ?|grand )?totals?(?: for)?\b ?(.*)|(.+) (?:sub ?)?total")
+_OPERATOR = re.compile(r"^(add back|add|plus|less|deduct|minus) ")
 COMPONENTS = ("share_capital", "apic", "treasury", "retained_earnings", "aoci", "nci")
 
 
 def means(key: str, *names: str) -> bool:
+    key = _OPERATOR.sub("", key)
     return any(_PATTERNS[name].fullmatch(key) for name in names)
 
 
@@ -281,4 +285,5 @@ def totalled(key: str) -> str | None:
 
 def component_in(key: str) -> str | None:
     """The component of equity that a longer label names."""
-    return next((name for name in COMPONENTS if re.search(rf"\b(?:{_LINES[name]})\b", key)), None)
+    found = [name for name in COMPONENTS if re.search(rf"\b(?:{_LINES[name]})\b", key)]
+    return found[0] if len(found) == 1 else None

@@ -105,7 +105,7 @@ def _give_roll(draft: Draft, roll: Roll, *, is_only: bool) -> None:
     elif draft.kind == "allowance" and is_only:
         give_roll_roles(roll, "allowance", {})
     else:
-        give_roll_roles(roll, f"note_{id(draft)}_{roll.opening.heading}", {})
+        give_roll_roles(roll, labels.plain(f"{draft.table.title} {roll.opening.heading}"), {})
     if roll.opening.is_negative and roll.closing.is_negative:
         for entry in (roll.opening, *roll.movements, roll.closing):
             entry.line.sign = -1

@@ -11,16 +11,17 @@ from fs_review.readers.workbooks.across import cross_cast, link_statements
 from fs_review.readers.workbooks.balance import read_balance_sheet
 from fs_review.readers.workbooks.blocks import Block, find_blocks
 from fs_review.readers.workbooks.cash_flows import read_cash_flows
-from fs_review.readers.workbooks.dates import read_period
+from fs_review.readers.workbooks.dates import STAMP
 from fs_review.readers.workbooks.draft import Draft
 from fs_review.readers.workbooks.equity import read_equity
 from fs_review.readers.workbooks.figures import draft_table, find_marks, find_units, scale_in
-from fs_review.readers.workbooks.grid import Grid, read_grid
+from fs_review.readers.workbooks.grid import Grid, read_grid, reads_as_caption
 from fs_review.readers.workbooks.income import read_income
 from fs_review.readers.workbooks.labels import Kind
 from fs_review.readers.workbooks.mapping import IGNORE, Mapping, read_mapping
 from fs_review.readers.workbooks.notes import read_note
 from fs_review.readers.workbooks.periods import Calendar, date_columns, keep_first_of_each_period
+from fs_review.readers.workbooks.unprovable import withhold_unprovable
 from fs_review.review.model import Statements
 
 # A longer sheet is a ledger or a data dump.
@@ -60,6 +61,7 @@ def read_spreadsheet(
     mapping.require_all_used(os.fspath(path))
     for entry in (entry for draft in drafts for entry in draft.entries):
         entry.line.label = entry.line.label or entry.name
+    withhold_unprovable(statements, drafts)
     statements.unplaced += [*unplaced, *(note for draft in drafts for note in draft.notes)]
     return statements
 
@@ -124,26 +126,23 @@ def _kind_by_content(block: Block) -> Kind | None:
 
 
 def _heading(grids: list[Grid], drafts: list[Draft]) -> tuple[str, str]:
-    """The entity's name and the file's caption. The rest of each table's titles is its caption."""
-    first = grids[0]
-    names = [
-        text
-        for text in first.captions[:1]
-        if text != first.block.title and not (scale_in(text) or read_period(text).year)
-    ]
-    is_above = first.block.top and not first.block.top[0].is_header
-    entity = names[0] if names and is_above and len(first.block.top[0].items) == 1 else ""
+    """The entity's name and the file's unit. The rest of each table's titles is its caption."""
+    alone = {row.words[0] for row in grids[0].block.top if len(row.items) == len(row.words) == 1}
+    names = (x for x in grids[0].captions if x in alone and x != grids[0].block.title)
+    entity = next((text for text in names if not reads_as_caption(text)), "")
+    entity = "" if STAMP.search(entity.lower()) else entity
+    is_one_unit = not any(draft.table.caption for draft in drafts)
+    unit = next(filter(scale_in, grids[0].captions), "") if is_one_unit else ""
     for grid, draft in zip(grids, drafts, strict=True):
         own = [
             text
             for text in grid.captions
-            if text not in (entity, grid.block.title)
-            and len(text.split()) + bool(scale_in(text)) > 1
+            if text not in (entity, unit, grid.block.title)
+            and (" " in text or scale_in(text))
+            and not STAMP.search(text.lower())
         ]
         draft.table.caption = draft.table.caption or " ".join(" ".join(own).split())
-    return entity, next(filter(scale_in, first.captions), "") if not drafts[
-        0
-    ].table.caption.startswith("Converted") else ""
+    return " ".join(entity.split()), " ".join(unit.split())
 
 
 def _read(draft: Draft, mapping: Mapping, calendar: Calendar) -> None:
