@@ -1,16 +1,23 @@
 """The spreadsheet-ops environment as a library: data sets, and a score for a text reply."""
 
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import Any
 
 from fs_review.catalog import Catalog
 from fs_review.errors import InputError, shown
+from fs_review.integrations.extras import require_extra
 from fs_review.integrations.single_turn import examples, single_turn_environment
 from fs_review.reconcile.environment import ENVIRONMENT, STARTER_LEVEL
 from fs_review.spec import DEFAULT_SEED
 from fs_review.task import HostedTask
 
+# `verifiers.v1` finds these through `__all__`. They are imported on first use.
+_VERIFIERS_NAMES = ("NullHarness", "SpreadsheetOpsEnv", "SpreadsheetOpsTaskset")
+
 __all__ = ["load_environment"]
+if find_spec("verifiers") is not None:
+    __all__ += _VERIFIERS_NAMES
 
 # The data sets are held in memory.
 _LARGEST_SIZE = 200_000
@@ -37,6 +44,15 @@ def load_environment(
         examples(_tasks(catalog, "train", difficulty, train_size)),
         examples(_tasks(catalog, "test", difficulty, eval_size)),
     )
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _VERIFIERS_NAMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    require_extra("verifiers", "verifiers")
+    from fs_review.integrations import verifiers_taskset
+
+    return getattr(verifiers_taskset, name)
 
 
 def _require_between(name: str, value: object, most: int) -> None:

@@ -1,5 +1,7 @@
 """Both environments as Inspect tasks that need no server. Inspect finds them by an entry point."""
 
+# ruff: noqa: E402
+
 import copy
 from typing import Any
 

@@ -8,20 +8,38 @@ from typing import Any
 
 from fs_review.errors import InputError, InvalidSubmission, shown
 from fs_review.grading import Grade
-from fs_review.task import HostedTask
+from fs_review.task import ERROR_PREFIX, HostedTask
 from fs_review.tools import Tool
 
 # A failed attempt may read the whole reply, so this keeps the search linear in its length.
 _MOST_ATTEMPTS = 32
+# The first reply and its corrections. Each may be a whole report, so there are few.
+MOST_REPLIES = 3
+
+
+class _NoSubmission(InvalidSubmission):
+    """The reply does not try to submit, which is the same as calling no tool."""
 
 
 def grade_reply(task: HostedTask, reply: object) -> Grade:
-    """A reply gets no second try, so one with no well-formed submission scores 0."""
+    """Grade a final reply. One with no well-formed submission scores 0."""
     try:
         arguments = find_submission(reply_text(reply), task.submit_tool)
     except InvalidSubmission as error:
         return Grade(0.0, {"invalid": str(error)})
     return task.grade(arguments)
+
+
+def correction(reply: object, tool: Tool) -> str | None:
+    """The answer to a malformed submission, from its form alone. None if the reply is final."""
+    try:
+        find_submission(reply_text(reply), tool)
+    except _NoSubmission:
+        return None
+    except InvalidSubmission as error:
+        fault = str(error).rstrip(".")
+        return f"{ERROR_PREFIX}{fault}. Nothing was graded; send the whole JSON object again."
+    return None
 
 
 def reply_text(reply: object) -> str:
@@ -59,7 +77,9 @@ def find_submission(text: str, tool: Tool) -> dict[str, Any]:
             faults.append(str(error))
         except (ValueError, RecursionError):
             faults.append("the reply's JSON cannot be parsed")
-    raise InvalidSubmission(faults[0] if faults else f"the reply holds no JSON for {tool.name}")
+    if faults:
+        raise InvalidSubmission(faults[0])
+    raise _NoSubmission(f"the reply holds no JSON for {tool.name}")
 
 
 def _field(record: object, name: str) -> Any:

@@ -5,7 +5,9 @@ from typing import Any
 import verifiers as vf
 from datasets import Dataset
 
+from fs_review.integrations.replies import MOST_REPLIES, correction
 from fs_review.integrations.single_turn import Example, ScoresReplies, grade_example
+from fs_review.reconcile.report import SUBMIT_REPORT
 
 State = dict[str, Any]
 
@@ -43,9 +45,20 @@ def _attach_grade(state: State) -> None:
 
 
 class VerifiersEnvironment(ScoresReplies, vf.SingleTurnEnv):  # type: ignore[misc]
+    """One reply is graded. A further turn comes only to correct a malformed one."""
+
     def __init__(self, dataset: list[Example], eval_dataset: list[Example]) -> None:
         super().__init__(
             dataset=Dataset.from_list(dataset),
             eval_dataset=Dataset.from_list(eval_dataset),
             rubric=_Rubric(),
         )
+        self.max_turns = MOST_REPLIES
+
+    @vf.stop  # type: ignore[untyped-decorator]
+    async def reply_is_final(self, state: State) -> bool:
+        steps = state["trajectory"]
+        return bool(steps) and correction(steps[-1]["completion"], SUBMIT_REPORT) is None
+
+    async def env_response(self, messages: list[Any], state: State, **_: object) -> list[Any]:
+        return [vf.UserMessage(content=correction(messages, SUBMIT_REPORT))]

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass, field
-from itertools import count
 
 import pytest
 
@@ -92,7 +91,7 @@ def _text_plays_of(task):
 def _deal(plays_of, environment, split, settings):
     """A play for each task from index 0, until each script has had a task with a defect."""
     plays, dealt, clean = [], 0, 0
-    for index in count():
+    for index in range(100):
         task = load_task(environment, split, index, **settings)
         if task.answer == {"findings": []}:
             clean += 1
@@ -104,6 +103,7 @@ def _deal(plays_of, environment, split, settings):
         dealt += 1
         if dealt >= len(scripts) and (clean >= 2 or environment != "fs-review"):
             return plays
+    raise AssertionError(f"{split} lacks clean or faulty tasks")
 
 
 def tool_plays(environment, split=SPLIT, **settings):

@@ -29,6 +29,15 @@ def _assistant_message(turn, number):
     return {"role": "assistant", "content": None, "tool_calls": calls}
 
 
+def _as_stream(completion):
+    (choice,) = completion["choices"]
+    delta = choice.pop("message")
+    for position, call in enumerate(delta.get("tool_calls", [])):
+        call["index"] = position
+    chunk = completion | {"object": "chat.completion.chunk", "choices": [choice | {"delta": delta}]}
+    return f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n"
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -36,7 +45,8 @@ class _Handler(BaseHTTPRequestHandler):
         prompt = next(text_of(message) for message in messages if message["role"] == "user")
         play = self.server.plays.get(prompt)
         if play is None or self.path != "/v1/chat/completions":
-            self._reply(400, {"error": {"message": f"no script for {self.path}: {prompt[:200]}"}})
+            error = {"message": f"no script for {self.path}: {prompt[:200]}"}
+            self._reply(400, json.dumps({"error": error}))
             return
         play.requests.append(request)
         number = sum(message["role"] == "assistant" for message in messages)
@@ -50,12 +60,15 @@ class _Handler(BaseHTTPRequestHandler):
             "choices": [{"index": 0, "finish_reason": reason, "message": message}],
             "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
         }
-        self._reply(200, completion)
+        if request.get("stream"):
+            self._reply(200, _as_stream(completion), "text/event-stream")
+        else:
+            self._reply(200, json.dumps(completion))
 
-    def _reply(self, status, body):
-        data = json.dumps(body).encode()
+    def _reply(self, status, text, content_type="application/json"):
+        data = text.encode()
         self.send_response(status)
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)
