@@ -124,7 +124,7 @@ def _work_done(report: TieOut) -> str:
 def _not_checked(report: TieOut) -> str:
     gaps = "".join(f"<li>{escape(u.reason)}.</li>" for u in report.not_checked if not u.kind)
     kinds = [
-        f"<li><strong>{_words(item.kind)}</strong> {escape(item.reason)}.</li>"
+        f"<li><strong>{_words(item.kind)}</strong>: {escape(item.reason)}.</li>"
         for item in report.not_checked
         if item.kind
     ]

@@ -181,17 +181,23 @@ class _Search:
             found = self._signed(index, tuple(self._in_every_column(reading)))
             yield found.score, 0, found
             return
+        long_sums = 0
+        passed_assets = False
         for start in reversed(range(len(opened))):
             first = opened[start][1]
             after_total = start <= self.closed or opened[start - 1][0] != opened[start - 1][1]
             natural = after_total or self._opens_section(first)
             count = len(opened) - start
+            passed_assets |= self.lines[opened[start][0]].role == "balance.total_assets"
             if (count > _LONG_SUM and not natural) or (count == 1 and not totality):
                 continue
+            long_sums += count > _LONG_SUM
+            if long_sums > _SUMS_TRIED:
+                return
             found = self._signed(index, tuple(line for line, _ in opened[start:]))
             # Only a restated opening balance takes in the opening balance, and it ties.
             may_be_wrong = natural and (start or not self.closed) and self._expects_parts(index)
-            if found.fit.tied or may_be_wrong:
+            if found.fit.tied or (may_be_wrong and not passed_assets):
                 gain = found.score + _AS_TOTAL[totality] - (0 if natural else _ODD_START)
                 if count == 1 and totality < Totality.NAMED:
                     # Two equal lines in a row are common, and no sum unless one is a total.

@@ -28,7 +28,10 @@ _GENERAL = (
     "A sum is tested only where its total and at least one of its parts are printed. Unless a"
     " formula is given for it, a total adds the lines of its section with their printed signs,"
     " and a closing balance adds the movements above it to the balance before them. “A” to “B” adds"
-    " those two lines and the lines between. Lines inside a subtotal are never counted again.",
+    " those two lines and the lines between. Lines that a subtotal or a closing balance has taken"
+    " in are never counted again.",
+    "A comparison is made for the dates or periods given with it, between whichever of its sides"
+    " are printed for the same one.",
 )
 
 
@@ -63,7 +66,8 @@ def _total(table: Table, line: Line) -> str:
     parts = [part for _, part in line.terms]
     if all(sign > 0 for sign, _ in line.terms) and parts == _open_lines(table, parts[0], line):
         rolls = ".closing" in (line.role or "") and line.role != "cash_flow.closing"
-        if rolls or (_PLAINLY_A_TOTAL.match(line.label) and _opens_section(table, parts[0])):
+        is_plain = len(parts) > 2 and _PLAINLY_A_TOTAL.match(line.label)
+        if rolls or (is_plain and _opens_section(table, parts[0])):
             return name
         if len(parts) > 3:
             first, last = _name(table, parts[0]), _name(table, parts[-1])
@@ -98,46 +102,79 @@ def _formula(terms: list[tuple[int, str]]) -> str:
 
 class _Comparisons:
     def __init__(self, statements: Statements) -> None:
-        self._homes: dict[Figure, tuple[Table, Line, Column]] = {
-            figure: (table, line, column)
-            for table in statements.tables
-            for line in table.lines
-            for column, figure in zip(table.columns, line.figures, strict=False)
-            if figure
-        }
+        # Each figure that has a role: where it stands, and its date or period.
+        self._places: dict[Figure, str] = {}
+        self._rows: dict[Figure, str] = {}
+        self._times: dict[Figure, Period] = {}
+        for table in statements.tables:
+            for line in table.lines:
+                for column, figure in zip(table.columns, line.figures, strict=False):
+                    if figure and line.role and (period := line.period or column.period):
+                        self._places[figure] = _place(table, line, column)
+                        self._rows[figure] = _row(table, line, column)
+                        self._times[figure] = _time(line.role, period)
 
     def describe(self, ties: Sequence[Tie]) -> Iterator[str]:
-        by_kind: dict[str, dict[str, set[Period]]] = {}
-        for tie in ties:
-            if tie.kind not in _SELF_EXPLAINED:
-                pair = f"{self._side(tie.stated)} against {self._side(tie.expected)}"
-                pair += f" ÷ {self._side([tie.per])}" if tie.per else ""
-                by_kind.setdefault(tie.kind, {}).setdefault(pair, set()).add(self._when(tie))
-        for kind, pairs in by_kind.items():
+        for kind in dict.fromkeys(tie.kind for tie in ties if tie.kind not in _SELF_EXPLAINED):
             by_time: dict[str, list[str]] = {}
-            for pair, periods in pairs.items():
-                by_time.setdefault(_times(periods), []).append(pair)
+            for words, periods in self._comparisons([tie for tie in ties if tie.kind == kind]):
+                by_time.setdefault(_times(periods), []).append(words)
             groups = (f"{when}: {'; '.join(named)}." for when, named in by_time.items())
             yield f"Comparisons under {kind}. {' '.join(groups)}"
 
-    def _side(self, terms: list[Term]) -> str:
-        places = [(sign, self._place(figure)) for sign, figure in terms]
-        return _formula(places) if len(places) > 1 else places[0][1]
+    def _comparisons(self, ties: list[Tie]) -> Iterator[tuple[str, set[Period]]]:
+        for group in self._groups(ties):
+            figures = dict.fromkeys(figure for tie in group for figure in tie.figures())
+            places = dict.fromkeys(self._places[figure] for figure in figures)
+            periods = {self._times[tie.expected[0][1]] for tie in group}
+            implied = (f for f, place in self._places.items() if place in places)
+            exact = all(f in figures for f in implied if self._times[f] in periods)
+            if exact and len(places) > 2 and all(len(tie.figures()) == 2 for tie in group):
+                yield " = ".join(places), periods
+                continue
+            pairs: dict[str, set[Period]] = {}
+            names = self._places if exact else self._rows
+            for tie in group:
+                pair = f"{_side(tie.stated, names)} = {_side(tie.expected, names)}"
+                pair += f" ÷ {_side([tie.per], names)}" if tie.per else ""
+                pairs.setdefault(pair, set()).add(self._times[tie.expected[0][1]])
+            yield from pairs.items()
 
-    def _place(self, figure: Figure) -> str:
-        table, line, column = self._homes[figure]
-        if line.period is None:
-            return f"{_name(table, line)} [{table.title}]"
-        # The rows carry the dates, and one statement may run over several such tables.
-        is_balance = re.search(r"\.(opening|closing)", line.role or "")
-        row = "each balance" if is_balance else f"“{line.label}”"
-        return f"{row} in the column “{column.label}” [{table.title}]"
+    def _groups(self, ties: list[Tie]) -> list[list[Tie]]:
+        """Ties that share a place go together, so that one chain of equals can name them all."""
+        groups: list[tuple[set[str], list[Tie]]] = []
+        for tie in ties:
+            places = {self._places[figure] for figure in tie.figures()}
+            joined = [group for group in groups if group[0] & places]
+            groups = [group for group in groups if not group[0] & places]
+            members = [member for _, others in joined for member in others]
+            groups.append((places.union(*(names for names, _ in joined)), [*members, tie]))
+        return [members for _, members in groups]
 
-    def _when(self, tie: Tie) -> Period:
-        _, line, column = self._homes[tie.expected[0][1]]
-        period = line.period or column.period
-        assert period is not None
-        return Period(None, period.end) if ".closing" in (line.role or "") else period
+
+def _side(terms: list[Term], names: dict[Figure, str]) -> str:
+    places = [(sign, names[figure]) for sign, figure in terms]
+    return _formula(places) if len(places) > 1 else places[0][1]
+
+
+def _row(table: Table, line: Line, column: Column) -> str:
+    part = f" in the column “{column.label}”" if column.component or line.period else ""
+    return f"{_name(table, line)}{part} [{table.title}]"
+
+
+def _place(table: Table, line: Line, column: Column) -> str:
+    if line.period is None:
+        return _row(table, line, column)
+    # The rows carry the dates, and one statement may run over several such tables.
+    is_balance = re.search(r"\.(opening|closing)", line.role or "")
+    row = "each balance" if is_balance else f"“{line.label}”"
+    return f"{row} in the column “{column.label}”"
+
+
+def _time(role: str, period: Period) -> Period:
+    if ".opening" in role and period.start:
+        return Period(None, period.start)
+    return Period(None, period.end) if ".closing" in role else period
 
 
 def _times(periods: set[Period]) -> str:

@@ -14,6 +14,7 @@ from fs_review.review.text import line_text
 
 REPORT_FORMAT = 1
 REPEAT_KIND = "note_to_face_mismatch"
+_NOT_PLACED = "the reader did not place"
 _REPEATS = "repeats."
 
 
@@ -48,7 +49,8 @@ class TieOut:
         """What it means for a check of that kind to break here."""
         if kind == REPEAT_KIND and any(_repeat_ties(self.statements)):
             return "a figure on a statement ≠ the same figure where a note gives it"
-        return CHECKS[kind].rule
+        # A rule may end by telling an agent which kind to use.
+        return "; ".join(part for part in CHECKS[kind].rule.split("; ") if " use " not in part)
 
     def verdict(self) -> str:
         count = len(self.findings)
@@ -89,7 +91,11 @@ def tie_out(statements: Statements) -> TieOut:
         [workings.broken(tie) for tie in broken],
         {kind: counts[kind] for kind in CHECKS if kind in counts},
         [Unchecked(None, reason) for reason in reasons]
-        + [Unchecked(c.kind, f"needs {c.needs}") for c in CHECKS.values() if c.kind not in counts],
+        + [
+            Unchecked(c.kind, f"{_NOT_PLACED} {c.needs}")
+            for c in CHECKS.values()
+            if c.kind not in counts
+        ],
         compared - {figure for tie in broken for figure in tie.figures()},
     )
 
@@ -141,4 +147,8 @@ def _never_compared(statements: Statements, compared: set[Figure]) -> Iterator[s
 
 
 def _named(table: Table, line: Line) -> str:
-    return f"“{line_text(table, line)}”" if line.label else "an unlabelled line"
+    """A label such as "Basic" needs its heading."""
+    label = line_text(table, line) or "(no label)"
+    above = table.lines[: table.lines.index(line)]
+    heading = next((other.label for other in reversed(above) if not other.figures), "")
+    return f"“{heading.rstrip(':')}: {label}”" if heading and " " not in label else f"“{label}”"

@@ -18,9 +18,7 @@ _MOST_PARTS = 4
 _NAMES_MORE = re.compile(r"restricted|held.for.sale|discontinued|overdraft", re.IGNORECASE)
 _ANY_CASH = re.compile("^Cash(?!Flow)")
 # Members that put cash on some other line of the balance sheet.
-_ELSEWHERE = re.compile(
-    r"Other\w*Assets|Prepaid|Disposal|Discontinued|Held[Ff]or[Ss]ale|Restricted"
-)
+_ELSEWHERE = re.compile(r"Other\w*Assets|Prepaid|Disposal|Discontinued|HeldFor[Ss]ale|Restricted")
 _RESTRICTED = re.compile(r"restricted.*(cash|deposit)|cash.*restricted", re.IGNORECASE)
 
 

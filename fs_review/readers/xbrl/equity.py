@@ -180,7 +180,7 @@ def _read_by_period(statement: Statement) -> list[str]:
 def _sections(statement: Statement) -> list[tuple[Line, Line]]:
     """Each opening balance with the next closing balance, if both are of one component."""
     sections = []
-    opening = None
+    opening: Line | None = None
     for line in statement.concepts:
         facts = statement.line_facts(line)
         if not _is_balance(facts, line):

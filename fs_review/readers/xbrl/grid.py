@@ -8,7 +8,7 @@ from fs_review.errors import InputError
 from fs_review.readers.xbrl.document import Element
 from fs_review.readers.xbrl.facts import NUMBER_TAG, Fact, FactIndex
 
-MOST_ROWS = 1_000
+MOST_ROWS = 2_000
 WIDEST_GRID = 500
 
 _BLOCKS = {"br", "div", "p"}

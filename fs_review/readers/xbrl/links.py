@@ -40,9 +40,8 @@ def link_equity(equity: Statement, balance: Statement | None, income: Statement 
         _as_parents(equity)
     # Redeemable holders take their share of profit outside equity, and some filers put the
     # minority's share in a row of other changes.
-    shown = any(
-        n == "nci" and "net_income" in str(x.role) and f.value for n, x, f in _cells(equity)
-    )
+    minority_cells = ((line, figure) for name, line, figure in _cells(equity) if name == "nci")
+    shown = any("net_income" in str(line.role) and figure.value for line, figure in minority_cells)
     for name, line, figure in _cells(equity):
         role = (line.role or "").partition(":")[0]
         if role == "equity.net_income":

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from fs_review.errors import InputError
 from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.document import Element
 from fs_review.readers.xbrl.facts import NUMBER_TAG, Fact, FactIndex
-from fs_review.readers.xbrl.grid import Grid, printed_text, read_grid
+from fs_review.readers.xbrl.grid import MOST_ROWS, Grid, printed_text, read_grid
 from fs_review.review.model import Period
 
 NAMES = {
@@ -50,6 +51,8 @@ def locate_statements(index: FactIndex) -> tuple[list[Located], list[str]]:
         # A filer may tag the statements as a block too. Then only a title tells them from notes.
         found = _joined(_read(table, index) for table in in_notes)
         found = [each for each in found if each.title and not _of_part(each.grid)]
+    if sum(len(located.grid.rows) for located in found) > MOST_ROWS:
+        raise InputError(f"its statements have more than the limit of {MOST_ROWS:,} rows")
     chosen = _choose(found)
     if chosen and all(located.kind != "equity" for located in chosen):
         chosen += _equity_in_notes(in_notes, index)

@@ -1,0 +1,131 @@
+"""`fs-review import` on filings, and the tasks that it stores."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import fs_review
+from fs_review.cli import main
+from fs_review.review.checks import find_ties
+from fs_review.review.text import render_statements
+from fs_review.task_files import write_task_file
+from tests.filings.writing import Filing
+from tests.servers import running_server
+
+RELEASED = Path(__file__).parent / "released"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    root = tmp_path_factory.mktemp("import")
+    assert main(["import", str(Filing().write(root / "f.htm")), "--out", str(root / "real")]) == 0
+    return root / "real"
+
+
+@pytest.fixture(scope="module")
+def tasks(folder):
+    count = len(list(folder.iterdir()))
+    return [fs_review.load_task("fs-review", "real", i, tasks=folder) for i in range(count)]
+
+
+def test_one_task_in_seven_is_clean(tasks):
+    assert (len(tasks), sum(not task.defects for task in tasks)) == (14, 2)
+    assert len({task.prompt for task in tasks}) == 14
+
+
+def test_the_key_is_every_break_in_the_printed_figures(tasks):
+    for task in tasks:
+        assert render_statements(task.statements) in task.prompt
+        broken = [tie for tie in find_ties(task.statements) if tie.is_broken()]
+        findings = [{"kind": tie.kind, "difference": float(abs(tie.gap()))} for tie in broken]
+        assert task.grade({"findings": findings}).reward == 1.0
+        assert task.grade(task.answer).reward == 1.0
+        assert task.grade({"findings": []}).reward == (0.0 if broken else 1.0)
+
+
+def test_only_figures_tell_a_variant_from_its_clean_task(tasks):
+    def words(task):
+        return re.sub(r"(?<=\| )\(?[\d,.]+\)?(?= \|)", "#", task.prompt)
+
+    assert {words(task) for task in tasks} == {words(task) for task in tasks if not task.defects}
+
+
+def test_the_prompt_prints_and_names_only_what_is_checked(tasks):
+    for task in tasks:
+        ties = find_ties(task.statements)
+        assert set(re.findall(r"^- ([a-z_]+): ", task.prompt, re.M)) == {t.kind for t in ties}
+        assert "Interest paid" not in task.prompt and "Supplemental" not in task.prompt
+        assert "| Restricted cash |" in task.prompt
+        assert "“Equipment, at cost” − “Less: accumulated depreciation”" in task.prompt
+
+
+def test_an_amount_printed_twice_and_never_compared_is_never_parted(tmp_path):
+    path = Filing().write(tmp_path / "f.htm")
+    main(["import", str(path), "--out", str(tmp_path / "many"), "--variants", "60"])
+    compared = 0
+    for file in (tmp_path / "many").iterdir():
+        prompt = json.loads(file.read_text())["task"]["prompt"]
+        if declared := re.findall(r"^\| Dividends \|.* (\S+) \|$", prompt, re.M):
+            paid = re.search(r"^\| Dividends paid \| (\S+) \| (\S+) \|", prompt, re.M)
+            assert declared == [paid[2], paid[1]]
+            compared += 1
+    assert compared > 20
+
+
+def test_the_same_seed_gives_the_same_files(folder, tmp_path):
+    def names(*options):
+        out = tmp_path / f"out{len(options)}"
+        main(["import", str(folder.parent / "f.htm"), "--out", str(out), *options])
+        return {path.name for path in out.iterdir()}
+
+    first = {path.name for path in folder.iterdir()}
+    assert names() == first
+    assert len(names("--seed", "7") & first) == 2
+
+
+def test_a_filing_that_does_not_tie_is_skipped_with_the_reason(filing, tmp_path, capsys):
+    sound = filing.write(tmp_path / "sound.htm")
+    filing.income.row("Revenue").values[0] += 900
+    files = [str(filing.write(tmp_path / "wrong.htm")), str(tmp_path / "absent.htm")]
+    assert main(["import", *files, "--out", str(tmp_path / "none")]) == 2
+    assert not (tmp_path / "none").exists()
+    assert main(["import", *files, str(sound), "--out", str(tmp_path / "some")]) == 0
+    out = capsys.readouterr().out
+    assert "wrong.htm: it does not tie out (casting_error)" in out
+    assert "absent.htm: " in out and "from 1 of 3 files" in out
+
+
+def test_the_folder_is_served_as_a_split(folder, tasks, client):
+    with running_server("--env", "fs-review", "--tasks", folder) as server:
+        environment = client.environments.get(name="fs-review", base_url=server.url)
+        listed = environment.list_tasks("real")
+        assert len(listed) == len(tasks)
+        with environment.session(listed[5]) as session:
+            assert session.get_prompt()[0].text == tasks[5].prompt
+            assert session.call_tool("submit_findings", tasks[5].answer).reward == 1.0
+
+
+def test_a_task_file_of_version_1_opens_as_it_was_written():
+    """Never write this file again: it stands for the files that users hold."""
+    task = fs_review.load_task("fs-review", "released", 0, tasks=RELEASED)
+    stored = json.loads(next(RELEASED.iterdir()).read_text())["task"]
+    assert task.prompt == stored["prompt"]
+    assert task.answer == {
+        "findings": [
+            {"kind": "casting_error", "difference": 8455},
+            {"kind": "eps_error", "difference": 0.14},
+        ]
+    }
+    assert task.grade(task.answer).reward == 1.0
+    assert task.statements.tables[0].lines[1].figures[0].value == 5210
+
+
+@pytest.mark.parametrize(
+    ("payload", "cause"), [({"version": 2}, "has version 2"), ({"version": 1}, "is damaged")]
+)
+def test_a_payload_that_this_release_cannot_read_is_refused(tmp_path, payload, cause):
+    write_task_file(tmp_path / "odd", "fs-review", payload)
+    with pytest.raises(ValueError, match=cause):
+        fs_review.load_task("fs-review", "odd", 0, tasks=tmp_path / "odd")
