@@ -5,6 +5,9 @@ import json
 from pathlib import Path
 
 from fs_review.cli.options import Commands
+from fs_review.cli.reconcile import print_text
+from fs_review.cli.statement_files import FILE_HELP, add_statement_options, read_named_statements
+from fs_review.errors import InputError
 
 
 def register(commands: Commands) -> None:
@@ -13,19 +16,22 @@ def register(commands: Commands) -> None:
         help="tie out a real set of statements",
         epilog="Exits 0 with no findings, 1 with findings, and 2 if the file cannot be read.",
     )
-    parser.add_argument("file", metavar="FILE", type=Path, help="an inline XBRL filing, or its .gz")
+    parser.add_argument("file", metavar="FILE", type=Path, help=FILE_HELP)
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
     parser.add_argument("--html", metavar="FILE", type=Path, help="also write a workpaper")
+    add_statement_options(parser)
     parser.set_defaults(run=_run)
 
 
 def _run(options: argparse.Namespace) -> int:
     from fs_review.markup.workpaper import write_workpaper
-    from fs_review.readers import read_statements
     from fs_review.review.tie_out import tie_out
 
-    report = tie_out(read_statements(options.file))
+    report = tie_out(read_named_statements(options.file, options))
+    if not report.ties:
+        why = "".join(f". {item.reason}" for item in report.not_checked[:3] if item.kind is None)
+        raise InputError(f"nothing in {options.file} could be checked{why}")
     if options.html:
         write_workpaper(report, options.file, options.html)
-    print(json.dumps(report.to_json(), indent=2) if options.json else report.to_text())
+    print_text(json.dumps(report.to_json(), indent=2) if options.json else report.to_text())
     return 1 if report.findings else 0

@@ -59,6 +59,10 @@ def add_pair_options(parser: argparse.ArgumentParser) -> None:
         add(f"--{side}-encoding", metavar="NAME", help="the encoding of a CSV file")
 
 
+def has_pair_options(options: argparse.Namespace) -> bool:
+    return any(_settings(side, options) != Settings(side) for side in _SIDES)
+
+
 def read_named_pair(ledger: str, settlements: str, options: argparse.Namespace) -> "Pair":
     from fs_review.readers.ledgers.pair import read_pair
 
@@ -80,7 +84,8 @@ def print_remarks(pair: "Pair") -> None:
         ),
     ):
         if rows:
-            print(f"{path}: Payouts, transfers and fees, left out: {len(rows):,}", file=sys.stderr)
+            count = f"{len(rows):,}"
+            print(f"{path}: Payouts, transfers and fees, not matched: {count}", file=sys.stderr)
 
 
 def _settings(side: Side, options: argparse.Namespace) -> Settings:

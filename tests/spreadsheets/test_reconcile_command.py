@@ -106,7 +106,7 @@ def test_the_bridge_foots_and_holds_every_row(run, saved, examples):
 
 def test_json_keeps_skipped_lines_in_sight(run, saved):
     result = run("reconcile", saved(f"My ledger\n{LEDGER}", "l.csv"), saved(STRIPE), "--json")
-    assert "Skipped line 1" in result.err and "left out: 1" in result.err
+    assert "Skipped line 1" in result.err and "not matched: 1" in result.err
 
 
 def test_a_long_report_is_one_json_object(run, saved):

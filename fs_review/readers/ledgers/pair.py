@@ -26,10 +26,7 @@ class Pair:
 
 
 def read_pair(
-    ledger_path: str,
-    settlement_path: str,
-    ledger_settings: Settings = Settings("ledger"),  # noqa: B008 (it is frozen)
-    settlement_settings: Settings = Settings("settlement"),  # noqa: B008
+    ledger_path: str, settlement_path: str, ledger_settings: Settings, settlement_settings: Settings
 ) -> Pair:
     ledger = read_file(ledger_path, ledger_settings)
     references = {row.reference for row in ledger.rows} - {""}

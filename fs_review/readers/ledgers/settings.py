@@ -1,7 +1,7 @@
 """What a user can say about one file, where the file does not say it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Side = Literal["ledger", "settlement"]
@@ -14,7 +14,7 @@ class Settings:
     side: Side
     id: str | None = None
     # A row's reference is the first of these columns that it fills.
-    reference: Sequence[str] = ()
+    reference: Sequence[str] = field(default_factory=list)
     amount: str | None = None
     debit: str | None = None
     credit: str | None = None
@@ -26,5 +26,5 @@ class Settings:
     sheet: str | None = None
     encoding: str | None = None
 
-    def option(self, field: str) -> str:
-        return f"--{self.side}-{field}"
+    def option(self, name: str) -> str:
+        return f"--{self.side}-{name}"

@@ -26,6 +26,7 @@ _CONTRA = re.compile(
     r"treasury|accumulated (depreciation|amorti|depletion)|allowance|drawings|draws?\b|dividends$"
     r"|distributions$|returns|discounts?\b"
 )
+_KEY_LINES = ("cash", "retained_earnings", "revenue", "net_income")
 _CONVINCING_DIGITS = 5
 _LONGEST_SEARCH = 300
 _MOST_OPEN_SIGNS = 8
@@ -165,9 +166,14 @@ class Caster:
                 f"only the figures show which lines “{total.name}” sums; confirm it under [totals]"
             )
             return
-        is_lone = len(parts) == 1 and not parts[0].line.terms
-        if not found.tied and found.failed and is_lone:
-            # An abridged statement shows only a line or two of each total.
+        is_key_line = len(parts) == 1 and parts[0].means(*_KEY_LINES)
+        if (
+            found.failed
+            and not found.tied
+            and is_key_line
+            and (total.line.role or not total.is_total)
+        ):
+            # An abridged statement shows just the lines that other statements tie to.
             self.draft.note(
                 f"the lines above “{total.name}” do not show what it sums; list them under [totals]"
             )

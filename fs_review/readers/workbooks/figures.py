@@ -20,6 +20,7 @@ _SCALES = {
     10**9: rf"\bbillions?\b|{_SIGN} ?bn?\b",
     10**6: rf"\bmillions?\b|{_SIGN} ?m[mn]?\b|\bm(eur|usd|sek)\b",
     10**3: rf"\bthousands?\b|(?<![\d,.])000s?\b|{_SIGN} ?k\b|\b[kt](eur|usd|sek)\b",
+    1: r"\bin (whole )?(\w+ )?(dollars|euros|pounds|units)\b",
 }
 _SCALE_NAMES = {1: "units", 10**3: "thousands", 10**6: "millions", 10**9: "billions"}
 _NO_MONEY = re.compile(
@@ -50,7 +51,7 @@ def find_units(grids: Sequence[Grid], mapping: Mapping) -> list[Units]:
     usual = next(filter(None, stated), 1)
     scales = [scale or usual for scale in stated]
     says_rounded = any(re.search(r"\b(rounded|nearest)\b", " ".join(x).lower()) for x in texts)
-    rounded = says_rounded or usual > 1 if mapping.rounded is None else mapping.rounded
+    rounded = says_rounded or max(scales) > 1 if mapping.rounded is None else mapping.rounded
     return [Units(scale, min(scales), rounded) for scale in scales]
 
 

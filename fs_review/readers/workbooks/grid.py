@@ -102,7 +102,7 @@ def read_grid(
         raw = item.raw if isinstance(item.raw, str) else ""
         spaces = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
         indent = 100 * at + 3 * styles.get((record.number, at), Style()).indent + spaces
-        is_plain = record.is_header or record in headings
+        is_plain = record.is_header or record in header_rows
         cells = (
             [] if is_plain else [_cell(block, record, group, headers, styles) for group in groups]
         )
@@ -166,7 +166,7 @@ def _header_rows(block: Block, columns: list[int], label_column: int) -> list[Re
             or not is_labelled
             or row.is_header
             or all(_is_unit(x.text) for x in over)
-            or (len(found) == 1 and len(over) >= sum(at in columns for at in found[0].items))
+            or (len(found) == 1 and not found[0].is_header and len(over) == len(columns))
         ):
             found.append(row)
     # A centred title may stand over a column, but a header has something below it in the table.
@@ -199,7 +199,11 @@ def _is_unit(text: str) -> bool:
 
 def reads_as_caption(text: str) -> bool:
     wording = read_period(text)
-    is_units = re.search(r"thousand|million|000|\b(are|is|basis|unaudited)\b", text, re.IGNORECASE)
+    is_units = re.search(
+        r"thousand|million|000|dollars|euros|pounds|\b(are|is|basis|unaudited)\b",
+        text,
+        re.IGNORECASE,
+    )
     return bool(wording.year or wording.months or is_units)
 
 

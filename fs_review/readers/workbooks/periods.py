@@ -22,7 +22,7 @@ _NO_PERIOD = re.compile(r"\b(variance|var|change|difference|diff|movement|vs|inc
 _SCENARIO = re.compile(r"\b(budget|plan|target)\b")
 _CURRENT = re.compile(r"(current|this)( year| period)?|cy|actuals?")
 _PRIOR = re.compile(r"(prior|previous|last)( year| period)?|py|comparative")
-# Stands in where a file prints no date at all. It is never shown.
+# Stands in where a file prints no date at all.
 _ANY_YEAR = 2000
 
 
@@ -47,6 +47,7 @@ class Calendar:
         self._shift = int(is_early)
         years = bare or [one.year for one in captions if one.year] or [_ANY_YEAR]
         self.latest = max(dated, default=month_end(max(years), self._month))
+        self.is_nominal = not dated and years == [_ANY_YEAR]
         self.months = next((one.months for one in captions if one.months), None)
 
     def end_of(self, wording: Wording, context: Wording) -> date | None:

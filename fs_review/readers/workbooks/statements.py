@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fs_review.errors import InputError
 from fs_review.readers.tables import Sheet, open_sheets
+from fs_review.readers.tables.sheet import one_line
 from fs_review.readers.workbooks import labels
 from fs_review.readers.workbooks.across import cross_cast, link_statements
 from fs_review.readers.workbooks.balance import read_balance_sheet
@@ -29,6 +30,10 @@ MOST_SHEET_ROWS = 5_000
 MOST_COLUMNS = 100
 
 
+class NoStatements(InputError):
+    """The file was read, and is something else, such as a ledger."""
+
+
 def read_spreadsheet(
     path: str | os.PathLike[str],
     *,
@@ -42,10 +47,8 @@ def read_spreadsheet(
         grid for sheet in open_sheets(path, encoding) for grid in _grids(sheet, mapping, unplaced)
     ]
     if not any(grid.block.kind in labels.PRIMARY for grid in grids):
-        raise InputError(
-            f"{path} holds no financial statement that was recognised"
-            + "".join(f". {note}" for note in unplaced[:1])
-        )
+        why = "".join(f". {one_line(note, 300)}" for note in unplaced[:1])
+        raise NoStatements(f"{path} holds no financial statement that was recognised{why}")
     settings = zip(grids, find_marks(grids, decimal), find_units(grids, mapping), strict=True)
     drafts = [
         draft_table(grid, grid.block.kind or "note", marks, units, mapping)
@@ -54,6 +57,11 @@ def read_spreadsheet(
     entity, caption = _heading(grids, drafts)
     statements = Statements(entity or Path(path).stem, [draft.table for draft in drafts], caption)
     calendar = Calendar(drafts)
+    if calendar.is_nominal:
+        statements.caption += (
+            f" With no dates given, the year is taken to be {calendar.latest.year}."
+        )
+        statements.caption = statements.caption.strip()
     for draft in drafts:
         _read(draft, mapping, calendar)
     keep_first_of_each_period(drafts)
@@ -85,7 +93,10 @@ def _grids(sheet: Sheet, mapping: Mapping, unplaced: list[str]) -> Iterator[Grid
             continue
         if block.kind is None and (kind := _kind_by_content(block)):
             block.kind, block.title, block.title_row = kind, labels.PRIMARY[kind].capitalize(), None
-        name = f"“{block.title}” ({rows})" if block.title else f"The table in {rows}"
+        titles = [row.words[0] for row in block.top if len(row.items) == len(row.words) == 1]
+        title = block.title or next((x for x in reversed(titles) if not reads_as_caption(x)), "")
+        name = f"“{title}” ({rows})" if title else f"The table in {rows}"
+        name += f" of the sheet “{sheet.name}”" if sheet.name not in (None, title) else ""
         if max(len(row.figures) for row in block.body) > MOST_COLUMNS:
             unplaced.append(f"{name} is past the limit of {MOST_COLUMNS} columns for statements")
         elif block.kind is None:
