@@ -5,6 +5,7 @@ python -m benchmarks.filings [FOLDER] [--changes N]
 
 import argparse
 import asyncio
+import os
 import statistics
 import subprocess
 import sys
@@ -55,13 +56,15 @@ def check_all(paths):
 
 
 def time_command(paths):
-    seconds = []
+    wall, cpu = [], []
     for path in paths:
-        started = time.perf_counter()
+        started, before = time.perf_counter(), sum(os.times()[2:4])
         command = [Path(sys.executable).with_name("fs-review"), "check", path]
         subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
-        seconds.append(time.perf_counter() - started)
-    print(f"Wall seconds for the whole command: median {statistics.median(seconds):.2f}")
+        wall.append(time.perf_counter() - started)
+        cpu.append(sum(os.times()[2:4]) - before)
+    middle = statistics.median
+    print(f"The whole command, median seconds: {middle(cpu):.2f} CPU, {middle(wall):.2f} wall")
 
 
 def catch_changes(reports, count, scratch):

@@ -5,6 +5,8 @@ from decimal import Decimal
 
 import pytest
 
+from fs_review.readers import read_statements
+from fs_review.review.tie_out import tie_out
 from tests.filings.writing import (
     D23,
     D24,
@@ -183,3 +185,42 @@ def test_a_missing_statement_is_listed(filing, checked):
     report = checked(filing)
     assert "retained_earnings_mismatch" not in report.checked
     assert "Statement of equity: none was found" in reasons(report)
+
+
+def test_a_loss_printed_without_brackets_agrees_with_the_cash_flows(filing, tmp_path):
+    filing.income.rows = rows(
+        (Y24, Y23),
+        ("Research", "ResearchAndDevelopmentExpense", 3100, 2000),
+        ("Administration", "GeneralAndAdministrativeExpense", 1096, 943),
+        ("Net loss", "NetIncomeLoss", 4196, 2943),
+    )
+    filing.flows.row("Net income").values = [-4196, -2943]
+    filing.flows.row("Depreciation").values = [10507, 7850]
+    filing.sheets = [filing.income, filing.flows]
+    path = tmp_path / "loss.htm"
+    path.write_text(filing.html().replace(':NetIncomeLoss"', ':NetIncomeLoss" sign="-"'), "utf-8")
+    report = tie_out(read_statements(path))
+    assert (found(report), report.checked["net_income_mismatch"]) == (set(), 2)
+
+
+def test_a_bank_totals_its_kinds_of_cash(filing, checked):
+    filing.balance.rows[1:1] = rows(
+        (D24, D23),
+        ("Cash and due from banks", "CashAndDueFromBanks", 1210, 1005),
+        ("Deposits with banks", "InterestBearingDepositsInBanks", 4000, 3100),
+    )
+    report = checked(filing)
+    assert (found(report), report.checked["cash_mismatch"]) == (set(), 3)
+
+
+def test_the_effect_of_a_new_standard_is_a_movement(filing, checked):
+    opening = filing.equity.rows[0]
+    effect, restated = copy.deepcopy(opening), copy.deepcopy(opening)
+    opening.values = [5921, 8000, 618, 14539]
+    effect.label, effect.values = "Effect of a new standard", [None, 290, None, 290]
+    restated.label = "As adjusted"
+    filing.equity.rows[1:1] = [effect, restated]
+    assert found(checked(filing)) == set()
+    effect.values[1] = effect.values[3] = 209
+    kinds = ("retained_earnings_mismatch", "equity_rollforward_error")
+    assert found(checked(filing)) == {(kind, 81) for kind in kinds}

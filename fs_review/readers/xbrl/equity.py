@@ -19,6 +19,8 @@ from fs_review.readers.xbrl.statement import Statement, commonest
 from fs_review.review.model import Line, Period
 
 _TOTALS = (None, "parent_equity")
+_ADJUSTS = re.compile(r"adoption|cumulative|\beffect of|\bimpact of")
+_HELD = re.compile(r"Equity|Capital|Outstanding|Retained|Accumulated|Treasury|StockValue|Interest")
 _OPENS_OR_CLOSES = re.compile(r"(?P<both>beginning and end)|(?P<opens>beginning|opening)|\bend")
 
 
@@ -138,8 +140,10 @@ def _is_balance(facts: list[Fact], line: Line) -> bool:
         member.endswith("AdjustmentMember") for fact in dated for _, member in fact.dimensions
     )
     label = line.label.lower()
-    if "balance" not in label and (adjusting or "adoption" in label or "cumulative" in label):
-        return False
+    if "balance" not in label:
+        held = any(_HELD.search(fact.concept) for fact in dated)
+        if adjusting or not held or _ADJUSTS.search(label):
+            return False
     return 2 * len(dated) > len(facts) and any(f.unit in ("money", "shares") for f in dated)
 
 

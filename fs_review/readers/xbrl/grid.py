@@ -158,13 +158,16 @@ def _span(node: Element, attribute: str) -> int:
 
 def _column_spans(rows: list[list[_Cell]]) -> list[tuple[int, int]]:
     """Cells that touch or overlap make one column, unless a row has an amount in both."""
-    users: dict[tuple[int, int], set[int]] = {}
+    users: dict[int, set[int]] = {}
+    starts: dict[int, int] = {}
     for number, cells in enumerate(rows):
         for cell in cells:
             if cell.fact:
-                users.setdefault((cell.end, cell.start), set()).add(number)
+                users.setdefault(cell.end, set()).add(number)
+                starts[cell.end] = min(cell.start, starts.get(cell.end, cell.start))
     columns: list[tuple[int, int, set[int]]] = []
-    for (end, start), numbers in sorted(users.items()):
+    for end, numbers in sorted(users.items()):
+        start = starts[end]
         if columns and start <= columns[-1][1] and not numbers & columns[-1][2]:
             before, _, others = columns.pop()
             start, numbers = min(start, before), numbers | others

@@ -20,6 +20,7 @@ def link_profit(income: Statement, other: Statement) -> None:
     line = next((x for x in other.concepts if concepts.PROFIT.fullmatch(other.concepts[x])), None)
     if line is None or whole is None or line.role:
         return
+    line.sign = other.tagged_sign(line)
     is_parents = False
     if parent:
         by_tag = other.concepts[line] == income.concepts.get(parent) != income.concepts.get(whole)
@@ -123,7 +124,7 @@ def _place(title: str, line: Line, column: Column) -> str:
 
 def _amounts(statement: Statement, line: Line) -> set[object]:
     pairs = zip(statement.table.columns, line.figures, strict=True)
-    return {(column.period, figure.value) for column, figure in pairs if figure}
+    return {(column.period, line.sign * figure.value) for column, figure in pairs if figure}
 
 
 def _cells(equity: Statement) -> Iterator[tuple[str | None, Line, Figure]]:

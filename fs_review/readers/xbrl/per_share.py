@@ -7,7 +7,7 @@ from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.facts import FactIndex
 from fs_review.readers.xbrl.notes import finest, in_units, units_text
 from fs_review.readers.xbrl.statement import Statement
-from fs_review.review.model import Column, Figure, Line, Period, Table
+from fs_review.review.model import Column, Figure, Line, Period, Table, size
 
 _ADJUSTS_BASIC = re.compile(
     r"^(PreferredStock\w*Dividends\w*(IncomeStatementImpact|OtherAdjustments)"
@@ -47,6 +47,7 @@ def place_earnings_per_share(income: Statement, index: FactIndex) -> Table | Non
         )
         if not profit or not line:
             continue
+        line.sign = income.tagged_sign(line)
         for period, figure, amount in zip(periods, line.figures, profit.figures, strict=True):
             if figure and period and amount:
                 figure.placed = not _is_adjusted(index, basis, period, amount)
@@ -83,7 +84,7 @@ def _is_adjusted(index: FactIndex, basis: str, period: Period, profit: Figure) -
     if any(fact.period == period and fact.digits and fact.unit == "money" for fact in adjustments):
         return True
     return any(
-        abs(fact.amount - profit.value * profit.scale) > fact.precision
+        abs(abs(fact.amount) - size(profit.value) * profit.scale) > fact.precision
         for fact in index.matching(_NUMERATORS[basis])
         if fact.period == period and not fact.dimensions
     )

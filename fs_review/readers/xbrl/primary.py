@@ -57,6 +57,9 @@ def read_income(statement: Statement) -> list[str]:
         parent = _profit_after(statement, whole, minority)
     if parent and not whole:
         whole = _profit_before(minority, parent)
+    for line in filter(None, (whole, parent)):
+        # A loss may be printed without brackets, under the label "Net loss".
+        line.sign = statement.tagged_sign(line)
     if whole and parent:
         whole.role, parent.role = "income.net_income", "income.parent_income"
         _attribute(whole, parent, minority)
@@ -149,6 +152,6 @@ def _attribute(whole: Line, parent: Line, minority: list[Line]) -> None:
             continue
         if other is None:
             for part in rest:
-                part.role, part.sign = "income.nci_income", -signs[part]
+                part.role, part.sign = "income.nci_income", -signs[part] * parent.sign
         elif other in signs and not rest:
-            line.role, line.sign = "income.nci_income", signs[whole]
+            line.role, line.sign = "income.nci_income", signs[whole] * whole.sign
