@@ -75,7 +75,7 @@ def _inspect_task(
     ]
     return Task(
         MemoryDataset(samples, name=split),
-        # As a setup step it still runs when --solver brings another agent.
+        # As a setup step it still runs when --solver replaces the default loop.
         setup=_open_episode(catalog),
         scorer=reward(),
         # Inspect answers calls that break the schema itself, so the episode cannot count them.

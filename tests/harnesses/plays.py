@@ -50,6 +50,14 @@ def malformed_answer(task):
     return answer | {"rows": [answer["rows"][0] | {"status": "all_is_well"}]}
 
 
+def _with_nan(task):
+    """Python's JSON reads and writes NaN, so it travels through every harness."""
+    answer = task.answer
+    if "findings" in answer:
+        return {"findings": [{"kind": "cash_mismatch", "difference": float("nan")}]}
+    return answer | {"rows": [answer["rows"][0] | {"amount_minor": float("nan")}]}
+
+
 def _right(task):
     return Play("right", task, [[(task.submit_tool.name, task.answer)]], 1.0)
 
@@ -67,6 +75,7 @@ def tool_plays_of(task):
         Play("malformed, corrected", task, [[malformed], [right]], 1.0, 2, ["must be one of"]),
         Play("malformed, abandoned", task, [[malformed]], 0.0, 2, ["must be one of"]),
         Play("broken JSON, corrected", task, [[(name, '{"rows": [')], [right]], 1.0, 2, [""]),
+        Play("NaN, corrected", task, [[(name, _with_nan(task))], [right]], 1.0, 2, [""]),
         Play("unknown tool, corrected", task, [[("finish", {})], [right]], 1.0, 2, ["finish"]),
         Play("tries again after the grade", task, [[wrong, right], [right]], partial),
     ]

@@ -214,7 +214,8 @@ def _is_no_figure_column(
     if mapping.look_up("columns", header) == IGNORE:
         return True
     if header:
-        return any(_NO_FIGURES.fullmatch(labels.plain(x)) for x in (header, header.split()[-1]))
+        key = labels.plain(header)
+        return bool(_NO_FIGURES.fullmatch(key)) or key.endswith((" note", " notes"))
     # Note numbers with no header: a few small numbers, before the first column that has one.
     texts = [row.items[column].text for row in body if column in row.items]
     is_small = all(re.fullmatch(r"\d\d?(\.\d)?", text) for text in texts)

@@ -104,6 +104,8 @@ def _grids(sheet: Sheet, mapping: Mapping, unplaced: list[str]) -> Iterator[Grid
                 f"{name} is no statement that was recognised; name its title or sheet under"
                 " [statements] in a --mapping file"
             )
+        elif 2 * sum(bool(row.words) for row in block.body) < len(block.body):
+            unplaced.append(f"{name} has no labels beside most of its figures")
         elif (above := read_grid(block, styles, above, mapping)).rows:
             yield above
 
