@@ -1,6 +1,5 @@
 """Each row's signed amount in minor units, and its currency."""
 
-import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -189,7 +188,10 @@ def _directed(header: Header, body: Body, amounts: list[int], column: int) -> It
 
 
 def _blank_rows(columns: list[Sequence[Cell]], rows: Sequence[int]) -> set[int]:
-    is_blank = re.compile(r"[\s\0]*").fullmatch
     for cells in columns:
-        rows = [row for row in rows if isinstance(cell := cells[row], str) and is_blank(cell)]
+        rows = [
+            row
+            for row in rows
+            if isinstance(cell := cells[row], str) and not cell.replace("\0", "").strip()
+        ]
     return set(rows)

@@ -10,6 +10,9 @@ from fs_review.errors import InputError
 from fs_review.readers.tables.sheet import Cell, Row, Sheet, Style
 from fs_review.readers.tables.xlsx_package import Package
 
+# A longer sheet is let go once its rows are read: a million of them hold hundreds of MB.
+_KEPT_ROWS = 50_000
+
 
 def open_workbook(path: str, data: bytes) -> list[Sheet]:
     package = Package(path, data)
@@ -62,6 +65,8 @@ class WorkbookSheet(Sheet):
             yield number, _with_faults(cells, faults[number]) if number in faults else cells
         for late in sorted(row for row in faults if row > number):
             yield late, _with_faults([], faults[late])
+        if number > _KEPT_ROWS:
+            del self._content
 
     def styles(self) -> dict[tuple[int, int], Style]:
         return self._package.styles(self.name)

@@ -30,7 +30,7 @@ _FILLED = re.compile(_ADDRESS.pattern + rb"[^>/]*>")
 _CELL = re.compile(rb"<(?:\w+:)?c( [^>/]*)>(.*?)</(?:\w+:)?c>", re.DOTALL)
 _VALUE = re.compile(rb"<(?:\w+:)?v(?: [^>/]*)?>([^<]+)")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
-_MAYBE_FAULTY = re.compile(rb'"e"|f>(?!<(?:\w+:)?v>[^<])')
+_MAYBE_UNSAVED = re.compile(rb"f>(?!<(?:\w+:)?v>[^<])")
 _BUILT_IN_FORMATS = {
     **dict.fromkeys(("1", "3", "5", "6", "37", "38", "41", "42"), "0"),
     **dict.fromkeys(("2", "4", "7", "8", "39", "40", "43", "44"), "0.00"),
@@ -71,7 +71,7 @@ class Package:
                     f"{self.path}, sheet {sheet!r}, reaches {column_letters(width - 1)}{height},"
                     f" past the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells"
                 )
-            if _MAYBE_FAULTY.search(chunk):
+            if b'"e"' in chunk or _MAYBE_UNSAVED.search(chunk):
                 for attributes, content in _CELL.findall(chunk):
                     if (text := _fault(attributes, content)) and (at := _position(attributes)):
                         faults.setdefault(at[0], {})[at[1]] = text
