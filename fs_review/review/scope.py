@@ -19,7 +19,8 @@ _DOWN = (
     "note_rollforward_error",
 )
 _ACROSS = "cross_casting_error"
-_SELF_EXPLAINED = (*_DOWN, _ACROSS, "unbalanced_balance_sheet")
+_BALANCE = "unbalanced_balance_sheet"
+_WITHIN_A_TABLE = (*_DOWN, _ACROSS, _BALANCE)
 _PLAINLY_A_TOTAL = re.compile(r"total\b|.*\b(operating|investing|financing) activities$", re.I)
 _GENERAL = (
     "These are real statements, less the lines that no rule covers. The list below is the whole"
@@ -31,7 +32,8 @@ _GENERAL = (
     " those two lines and the lines between. Lines that a subtotal or a closing balance has taken"
     " in are never counted again.",
     "A comparison is made for the dates or periods given with it, between whichever of its sides"
-    " are printed for the same one.",
+    " are printed for the same one. An opening balance has the date on which the period before it"
+    " ends. In a ratio, scale each figure as its caption or label says.",
 )
 
 
@@ -40,7 +42,20 @@ def describe_scope(statements: Statements, ties: Sequence[Tie]) -> tuple[str, ..
     sums = {tie.stated[0][1]: tie.kind for tie in ties if tie.kind in _DOWN}
     lines = [*_GENERAL]
     lines += filter(None, (_describe_sums(table, sums) for table in statements.tables))
+    lines += _describe_balance(statements, [tie for tie in ties if tie.kind == _BALANCE])
     return (*lines, *_Comparisons(statements).describe(ties))
+
+
+def _describe_balance(statements: Statements, ties: Sequence[Tie]) -> Iterator[str]:
+    names = {
+        figure: _name(table, line)
+        for table in statements.tables
+        for line in table.lines
+        for figure in filter(None, line.figures)
+    }
+    pairs = (f"{_side(tie.stated, names)} = {_side(tie.expected, names)}" for tie in ties)
+    if listed := "; ".join(dict.fromkeys(pairs)):
+        yield f"Comparisons under {_BALANCE}. At each date of the balance sheet: {listed}."
 
 
 def _describe_sums(table: Table, sums: dict[Figure, str]) -> str:
@@ -115,7 +130,7 @@ class _Comparisons:
                         self._times[figure] = _time(line.role, period)
 
     def describe(self, ties: Sequence[Tie]) -> Iterator[str]:
-        for kind in dict.fromkeys(tie.kind for tie in ties if tie.kind not in _SELF_EXPLAINED):
+        for kind in dict.fromkeys(tie.kind for tie in ties if tie.kind not in _WITHIN_A_TABLE):
             by_time: dict[str, list[str]] = {}
             for words, periods in self._comparisons([tie for tie in ties if tie.kind == kind]):
                 by_time.setdefault(_times(periods), []).append(words)

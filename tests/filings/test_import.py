@@ -61,6 +61,15 @@ def test_the_prompt_prints_and_names_only_what_is_checked(tasks):
         assert "“Equipment, at cost” − “Less: accumulated depreciation”" in task.prompt
 
 
+def test_the_scope_lists_every_kind_that_can_be_in_the_key(tasks):
+    """The prompt forbids reporting what its list leaves out."""
+    for task in tasks:
+        scope = task.prompt.partition("the whole scope")[2]
+        listed = set(re.findall(r"(?:[Uu]nder|or) ([a-z]+_[a-z_]+)\b", scope))
+        assert listed == {tie.kind for tie in find_ties(task.statements)}
+        assert "“Total assets” = “Total liabilities and" in scope
+
+
 def test_an_amount_printed_twice_and_never_compared_is_never_parted(tmp_path):
     path = Filing().write(tmp_path / "f.htm")
     main(["import", str(path), "--out", str(tmp_path / "many"), "--variants", "60"])
