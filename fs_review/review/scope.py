@@ -26,11 +26,11 @@ _GENERAL = (
     "These are real statements, less the lines that no rule covers. The list below is the whole"
     " scope: do not report a sum or a comparison that it does not name, even where a rule's"
     " wording would cover it. Numbers inside labels are out of scope too.",
-    "A sum is tested only where its total and at least one of its parts are printed. Unless a"
-    " formula is given for it, a total adds the lines of its section with their printed signs,"
-    " and a closing balance adds the movements above it to the balance before them. “A” to “B” adds"
-    " those two lines and the lines between. Lines that a subtotal or a closing balance has taken"
-    " in are never counted again.",
+    "Skip a sum where its total is blank, or all of its parts are. Unless a formula is given for"
+    " it, a total adds the lines of its section with their printed signs, and a closing balance"
+    " adds the movements above it to the balance before them. “A” to “B” adds those two lines and"
+    " the lines between. In every sum, lines that a subtotal or a closing balance has taken in are"
+    " not counted again.",
     "A comparison is made for the dates or periods given with it, between whichever of its sides"
     " are printed for the same one. An opening balance has the date on which the period before it"
     " ends. In a ratio, scale each figure as its caption or label says.",

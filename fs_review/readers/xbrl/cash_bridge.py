@@ -168,7 +168,8 @@ def _label(facts: list[Fact]) -> str:
     if _ANY_CASH.match(facts[0].concept) and facts[0].dimensions:
         return f"Cash within {_words(facts[0].dimensions[0][1].removesuffix('Member')).lower()}"
     if label := next(filter(None, map(row_label, facts)), None):
-        return label
+        # A note may deduct from the total what the bridge adds to cash.
+        return re.sub(r"(?i)^less:? +", "", label)
     return _words(facts[0].concept.replace("AtCarryingValue", "")).capitalize()
 
 
