@@ -13,6 +13,8 @@ from fs_review.review.checks.facts import Facts
 from fs_review.review.checks.tie import Tie
 from fs_review.review.model import Period, Statements
 
+_ALL_EQUITY = re.compile(r"\b(equity|total|funds|capital|net assets|shares?|stock)\b")
+
 
 def cross_cast(draft: Draft) -> None:
     """A lone total column sums all the others, whatever the figures say."""
@@ -59,6 +61,8 @@ def link_statements(statements: Statements, drafts: Sequence[Draft]) -> None:
     _pair_amortisation(by_kind.get("income"), by_kind.get("cash_flow"), "fixed_assets" in by_kind)
     for balance in (draft for draft in drafts if draft.kind == "balance"):
         _current_earnings(balance, by_kind.get("income"), "equity" in by_kind)
+        if equity := by_kind.get("equity"):
+            _name_unnamed_roll(statements, equity)
         if flows := by_kind.get("cash_flow"):
             _widen_cash(statements, balance, flows)
             if not balance.with_role("balance.cash"):
@@ -101,6 +105,23 @@ def _current_earnings(balance: Draft, income: Draft | None, has_equity_statement
         for day, figure in zip(days, line.figures, strict=True):
             if figure:
                 figure.placed = day == latest
+
+
+def _name_unnamed_roll(statements: Statements, equity: Draft) -> None:
+    """Under the title "Equity", a bare "Ending balance" may be that of retained earnings."""
+    rolled = [entry for entry in equity.entries if entry.line.role]
+    has_parts = any(column.component for column in equity.table.columns)
+    if has_parts or any(":" in f"{x.line.role}" or _ALL_EQUITY.search(x.key) for x in rolled):
+        return
+    facts = Facts(statements)
+
+    def ties(role: str) -> bool:
+        pairs = ((stated, facts.at(role, day)) for day, stated in facts.balances("equity"))
+        return any(face and not Tie(stated, face).is_broken() for stated, face in pairs)
+
+    if ties("balance.retained_earnings") and not ties("balance.total_equity"):
+        for entry in rolled:
+            entry.line.role = f"{entry.line.role}:retained_earnings"
 
 
 def _widen_cash(statements: Statements, balance: Draft, flows: Draft) -> None:

@@ -1,6 +1,7 @@
 """The balance sheet, in US, IFRS and UK order."""
 
 import re
+from itertools import takewhile
 
 from fs_review.readers.structure_fit import Signs
 from fs_review.readers.workbooks import labels
@@ -17,7 +18,9 @@ _SINGLE = (
     *("accrued", "deferred_revenue", "tax_payable", "dividends_payable", "capex_payable"),
     *("apic", "treasury", "retained_earnings", "aoci", "nci"),
 )
-_OWED = re.compile(r"liabilit|creditors|provisions?\b|payable|borrowings|loans?\b|deferred tax")
+_OWED = re.compile(
+    r"liabilit|creditors|provisions?\b|payable|borrowings|loans?\b|deferred tax|accruals"
+)
 _OWNED = re.compile(r"\b(capital|reserves?|equity|stock|shares|drawings|contributions?)\b")
 
 
@@ -49,6 +52,8 @@ def _give_totals(draft: Draft) -> None:
     if draft.with_role(_GRAND) and not equity and (net := draft.with_role(_NET)):
         # A charity calls its equity "net assets".
         equity = [net]
+    if not draft.with_role(_GRAND):
+        equity = _against_net_assets(draft, equity)
     minority = draft.having("nci")
     if equity and minority and minority[-1].index > equity[-1].index:
         equity[-1].line.role = _PARENT
@@ -56,14 +61,62 @@ def _give_totals(draft: Draft) -> None:
         equity[-1].line.role = _EQUITY
         if minority and len(equity) > 1:
             equity[-2].line.role = _PARENT
-    # Some sheets close each side with a bare "Total".
+    _give_bare_totals(draft)
+
+
+def _give_bare_totals(draft: Draft) -> None:
+    """Some sheets close each side, or each of the three sections, with just "Total"."""
     bare = [x for x in draft.amounts if x.key in ("total", "grand total")]
-    if len(bare) == 2 and bare[1] is draft.amounts[-1] and not draft.with_role(_ASSETS):
+    given = [x for x in draft.amounts if x.line.role]
+    if not bare or bare[-1] is not draft.amounts[-1]:
+        return
+    sections = (_ASSETS, _LIABILITIES, _EQUITY)
+    headed = {
+        role: entry
+        for entry in bare
+        for role in sections
+        if labels.means(entry.heading, role.removeprefix("balance."))
+    }
+    if len(bare) == len(headed) == len(sections) and not given:
+        for role, entry in headed.items():
+            entry.line.role = role
+    elif len(bare) == 2 and not draft.with_role(_ASSETS) and not draft.with_role(_NET):
         bare[0].line.role, bare[1].line.role = _ASSETS, _GRAND
+    elif len(bare) == 1 and [x.line.role for x in given] == [_ASSETS]:
+        # Under a heading of its own, it may sum just that section.
+        is_whole = labels.means(bare[0].heading, "total_liabilities_and_equity", "total_assets")
+        bare[0].line.role = _GRAND if is_whole or not bare[0].heading else None
+
+
+def _against_net_assets(draft: Draft, equity: list[Entry]) -> list[Entry]:
+    """The totals of equity, where the other side of the balance is net assets."""
+    net, last = draft.with_role(_NET), draft.amounts[-1]
+    closes = not last.key or last.key == "total" or last.means("closing")
+    if not net and equity and equity[0].key == "total net assets":
+        if len(equity) == 1 and not (closes and last.index > equity[0].index + 1):
+            return equity
+        net, *equity = equity
+        net.line.role = _NET
+    # Capital and reserves often end in a total with no label, or in "Closing capital".
+    return [last] if net and not equity and closes and last.index > net.index else equity
 
 
 class _BalanceCaster(Caster):
+    def __init__(self, draft: Draft, mapping: Mapping) -> None:
+        super().__init__(draft, mapping)
+        # Data vendors print an outline, with every total above its parts.
+        first = draft.amounts[0]
+        self._is_outline = first.line.role == _ASSETS and len(self._indented_below(first)) > 1
+
     def parts_of(self, total: Entry) -> list[Entry] | None:
+        if self._is_outline:
+            below = self._indented_below(total)
+            if not below and total.line.role == _GRAND:
+                return [
+                    x for x in self.after_last(_ASSETS) if x.line.role in (_LIABILITIES, _EQUITY)
+                ]
+            # One line alone under another is more likely an "of which".
+            return below if len(below) > 1 else []
         role = total.line.role
         if role in (_ASSETS, _LIABILITIES, _EQUITY, _PARENT) and self._heads_its_parts(total):
             return None
@@ -94,6 +147,12 @@ class _BalanceCaster(Caster):
             if is_owed and part.is_positive and "assets" not in part.key:
                 return MINUS
         return super().signs_of(part, total)
+
+    def _indented_below(self, total: Entry) -> list[Entry]:
+        following = self.draft.entries[total.index + 1 :]
+        inside = takewhile(lambda x: x.line.indent > total.line.indent, following)
+        amounts = [x for x in inside if x.line.figures and x.line.monetary and not x.is_memo]
+        return [x for x in amounts if x.line.indent <= amounts[0].line.indent]
 
     def _heads_its_parts(self, total: Entry) -> bool:
         """ "Assets" with a figure beside it may stand above what it sums."""

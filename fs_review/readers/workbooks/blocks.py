@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from fs_review.readers.tables import Cell, Sheet, cell_text
@@ -13,12 +14,14 @@ from fs_review.readers.workbooks import labels
 from fs_review.readers.workbooks.dates import read_period
 from fs_review.readers.workbooks.labels import Kind, plain
 from fs_review.readers.workbooks.mapping import IGNORE, Mapping, statement_kind
+from fs_review.readers.workbooks.pasted import mended
 
 UNIT = re.compile(
     r"\(?(in )?([a-z]{0,2}[$€£¥₹]|[a-z]{3})? ?(['’]?000s?|k|mn?|mm|bn|thousands|millions)?\)?",
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(19[7-9]\d|20\d\d)(\.0)?")
+_LAST_COLUMN = 2**20
 _HEADER_WORDS = re.compile(
     r"|items?|lines?( items?)?|accounts?( name)?|description|particulars|labels?|notes?|details"
     r"|(fiscal |financial )?years?|period|(.* )?(ended|ending|as (of|at))( .*)?"
@@ -89,10 +92,18 @@ class Block:
 
 
 def find_blocks(sheet: Sheet, mapping: Mapping) -> list[Block]:
+    bands = _side_by_side(list(_records(sheet)))
+    blocks = [block for records in bands for block in _stacked(sheet, records, mapping)]
+    if blocks and sheet.name:
+        _name_after_sheet(blocks, sheet.name, mapping)
+    return blocks
+
+
+def _stacked(sheet: Sheet, records: list[Record], mapping: Mapping) -> list[Block]:
     blocks = [Block(sheet)]
     # The rows since the last figures. They start the next table if a title is among them.
     waiting: list[Record] = []
-    for record in _with_titles_as_rows(list(_records(sheet))):
+    for record in _with_titles_as_rows(records):
         block = blocks[-1]
         record.is_header = record.is_header or _is_header(record, block, waiting)
         if not record.has_figures:
@@ -109,15 +120,12 @@ def find_blocks(sheet: Sheet, mapping: Mapping) -> list[Block]:
         waiting = []
     # A last row whose figures are mistyped must not pass for a footer.
     blocks[-1].body += [row for row in waiting[:1] if blocks[-1].body and not row.after_gap]
-    blocks = [block for block in blocks if block.body]
-    if blocks and sheet.name:
-        _name_after_sheet(blocks, sheet.name, mapping)
-    return blocks
+    return [block for block in blocks if block.body]
 
 
 def _records(sheet: Sheet) -> Iterator[Record]:
     after_gap = False
-    for number, cells in sheet.rows(indented=True):
+    for number, cells in mended(sheet.rows(indented=True)):
         texts = ((column, cell, cell_text(cell)) for column, cell in enumerate(cells) if cell != "")
         items = {
             column: Item(cell, text, read_number(cell))
@@ -128,6 +136,39 @@ def _records(sheet: Sheet) -> Iterator[Record]:
         if items:
             yield Record(number, items, after_gap)
         after_gap = not items
+
+
+def _side_by_side(records: list[Record]) -> Iterator[list[Record]]:
+    """A column with a title and labels of its own, to the right of a statement, starts another."""
+    titled = {
+        at
+        for row in records
+        for at, item in row.items.items()
+        if not item.is_figure and labels.title_kind(item.text) in labels.PRIMARY
+    }
+    starts = [0]
+    for column in sorted(titled)[1:]:
+        is_labels = not any(row.items[column].number for row in records if column in row.items)
+        sides = ((starts[-1], column), (column, _LAST_COLUMN))
+        if is_labels and all(_has_lines(_between(records, *side)) for side in sides):
+            starts.append(column)
+    if len(starts) == 1:
+        yield records
+    else:
+        yield from (_between(records, *side) for side in pairwise([*starts, _LAST_COLUMN]))
+
+
+def _between(records: list[Record], start: int, stop: int) -> list[Record]:
+    found: list[Record] = []
+    for row in records:
+        if items := {at: item for at, item in row.items.items() if start <= at < stop}:
+            after_gap = row.after_gap or (bool(found) and found[-1].number < row.number - 1)
+            found.append(Record(row.number, items, after_gap))
+    return found
+
+
+def _has_lines(records: list[Record]) -> bool:
+    return sum(bool(x.figures) and not x.items[min(x.items)].is_figure for x in records) > 1
 
 
 def _with_titles_as_rows(records: list[Record]) -> Iterator[Record]:

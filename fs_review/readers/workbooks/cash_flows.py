@@ -4,7 +4,7 @@ import re
 
 from fs_review.readers.structure_fit import Signs
 from fs_review.readers.workbooks import labels
-from fs_review.readers.workbooks.casting import MINUS, PLUS, Caster, give_role
+from fs_review.readers.workbooks.casting import MINUS, PLUS, PLUS_OR_MINUS, Caster, give_role
 from fs_review.readers.workbooks.dates import read_period
 from fs_review.readers.workbooks.draft import Draft, Entry
 from fs_review.readers.workbooks.income import is_loss_without_brackets
@@ -19,6 +19,9 @@ _OUTFLOWS = ("capex", "debt_repaid", "buyback", "dividends", "nci_distribution")
 _MOVEMENT = re.compile(r"^(net )?((changes?|increase|decrease|movement|or) )*(in )?")
 _RUNNING = re.compile(r"cash (generated|used|flows?) \w+ operations|.* before .*working capital.*")
 _PART = re.compile("continuing|discontinued|held for sale|due to|collateral")
+# The heading, or the total, of a list of payments.
+_OUT = re.compile(r"^(total )?(cash )?(outflows?|out|paid out|payments|disbursements|outgoings)$")
+_INVESTED = re.compile(r"(investments? in|purchases? of|capital expenditures?|capex)\b")
 _PAID = re.compile(r"\b(paid|payments?|purchases?|repayments?|used in|dividends|expenditures?)\b")
 
 
@@ -57,6 +60,8 @@ def _give_totals(draft: Draft) -> None:
         # "Cash at 1 January" and "Cash at 31 December".
         dated = [x for x in rest if x.key.startswith("cash") and read_period(x.line.label).month]
         openings, closings = dated[:1], dated[1:2]
+    if openings and not closings and rest[-1].means("cash"):
+        closings = rest[-1:]
     changes = [x for x in rest if x.means("net_change") and x not in (*openings, *closings)]
     changes = [entry for entry in changes if not _PART.search(entry.key)]
     for entries, role in ((openings[:1], _OPENING), (changes, _CHANGE), (closings[:1], _CLOSING)):
@@ -93,13 +98,25 @@ class _CashCaster(Caster):
     def signs_of(self, part: Entry, total: Entry) -> Signs:
         if part.line.role == _OPENING:
             return MINUS if total.line.role == _CHANGE else PLUS
-        is_outflow = (
-            self._is_unsigned and _PAID.search(part.key) and not part.means("share_based_pay")
-        )
+        if self._is_unsigned and total.is_total and not total.line.role and _OUT.search(total.key):
+            return PLUS
+        is_listed_out = _OUT.search(part.key) or (not part.is_total and _OUT.search(part.heading))
+        is_paid = _PAID.search(part.key) or (is_listed_out and not part.line.role)
+        is_outflow = self._is_unsigned and is_paid and not part.means("share_based_pay")
         is_outflow = is_outflow and not re.search("provided|from", part.line.label.lower())
         is_loss = part.means("net_income") and is_loss_without_brackets(part)
         is_less = part.is_positive and part.key.startswith("less ")
-        return MINUS if is_outflow or is_loss or is_less else PLUS
+        if is_outflow or is_loss or is_less:
+            return MINUS
+        if part.key.startswith("less ") and not part.is_negative:
+            return PLUS_OR_MINUS
+        return PLUS_OR_MINUS if total.line.role == _CHANGE and self._is_spending(part) else PLUS
+
+    def _is_spending(self, section: Entry) -> bool:
+        """Models may print what was invested as a positive. One column may just be a slip."""
+        lines = [labels.plain(part.label) for _, part in section.line.terms]
+        is_spent = bool(lines) and all(_INVESTED.match(key) for key in lines)
+        return is_spent and section.is_positive and len(section.values) > 1
 
     def may_be_negated(self, total: Entry) -> bool:
         return self._is_unsigned and bool(_PAID.search(total.key))

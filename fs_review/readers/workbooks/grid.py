@@ -67,6 +67,7 @@ def read_grid(
         ]
         return next((one for one in found if one[0] == label_column), next(iter(found), None))
 
+    _move_headers_over_figures(block, columns, label_column)
     header_rows = _header_rows(block, columns, label_column)
     headers = _headers(header_rows, columns)
     if not any(headers.values()) and above and set(columns) <= above.headers.keys():
@@ -95,6 +96,7 @@ def read_grid(
         if row not in headings and not (row in header_rows and at in columns)
     ]
     kept = [at for at in columns if not _is_no_figure_column(at, headers, body, mapping)]
+    body = _with_carried_totals(kept, headers, body)
     groups = _merged(kept, headers, body)
     rows = []
     for record in (*headings, *body):
@@ -152,6 +154,19 @@ def _unfolded(body: list[Record]) -> list[Record]:
                 if (items := {at - shift: x for at, x in row.items.items() if start <= at < stop})
             ]
     return body
+
+
+def _move_headers_over_figures(block: Block, columns: list[int], label_column: int) -> None:
+    """A merged header starts over the column of currency signs, left of its figures."""
+    filled = {at for row in block.body for at in row.items}
+    for row in block.top:
+        moved = {
+            at - 1
+            for at in columns
+            if at - 1 > label_column and at - 1 not in filled and at not in row.items
+        }
+        if row.is_header or read_period(" ".join(row.words)).month:
+            row.items = {at + (at in moved): item for at, item in row.items.items()}
 
 
 def _header_rows(block: Block, columns: list[int], label_column: int) -> list[Record]:
@@ -220,6 +235,32 @@ def _is_no_figure_column(
     texts = [row.items[column].text for row in body if column in row.items]
     is_small = all(re.fullmatch(r"\d\d?(\.\d)?", text) for text in texts)
     return is_small and column == min(headers) and any(headers.values())
+
+
+def _with_carried_totals(
+    columns: list[int], headers: dict[int, str], body: list[Record]
+) -> list[Record]:
+    """The last item of an inner column may have the total beside it. That gets a row of its own."""
+    rows = [row for row in body if row.has_figures]
+    carried: dict[Record, set[int]] = {}
+    firsts = set()
+    for inner, outer in pairwise(columns):
+        if len({headers[at] for at in (inner, outer) if not _is_unit(headers[at])}) > 1:
+            continue
+        # A letter for each row: it has the inner figure, the outer one, both or neither.
+        shape = "".join("-iob"[(inner in x.items) + 2 * (outer in x.items)] for x in rows)
+        runs = list(re.finditer("i+b", shape))
+        if "o" in shape and len(runs) == shape.count("b"):
+            for run in runs:
+                firsts.add(rows[run.start()])
+                carried.setdefault(rows[run.end() - 1], set()).add(outer)
+    found = []
+    for row in body:
+        totals = {at: row.items[at] for at in sorted(carried.get(row, ()))}
+        items = {at: item for at, item in row.items.items() if at not in totals}
+        found.append(Record(row.number, items, row.after_gap or row in firsts, row.is_header))
+        found += [Record(row.number, totals)] if totals else []
+    return found
 
 
 def _merged(columns: list[int], headers: dict[int, str], body: list[Record]) -> list[list[int]]:

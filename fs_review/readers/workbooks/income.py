@@ -27,6 +27,7 @@ _RUNNING = re.compile(
 )
 _EARNED = re.compile(r"\b(income|revenues?|sales|turnover|gains?|earned|received|receivable)\b")
 _SPENT = re.compile(r"\b(cogs|cos|opex|overheads?|payroll|expenditures?|loss(es)?|payable|paid)\b")
+_TAKEN_OFF = re.compile(r"(less|deduct) |(closing|ending) (stock|inventor)")
 _EITHER_WAY = re.compile(r"\(\D+\)|/|\bnet\b|\b(benefit|credit|other)\b")
 
 
@@ -113,6 +114,8 @@ class _IncomeCaster(Caster):
         says = _says_cost(part.key) or _EARNED.search(part.key)
         is_sure = says and part.is_positive and not _EITHER_WAY.search(part.line.label.lower())
         if not self._is_result(total) and total.key != "net other income":
+            if part.is_positive and _TAKEN_OFF.match(part.key):
+                return MINUS_OR_PLUS
             # Within one section the lines add, whatever they are called.
             if not says or self._spends(part) == self._spends(total):
                 return PLUS

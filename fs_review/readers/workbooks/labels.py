@@ -139,9 +139,11 @@ _LINES = {
         rf"total (for )?(.* )?{_EQUITY}( attributable .*)?|{_EQUITY}( total| attributable .*)?"
         r"|total (attributable to .*|net assets|capital|funds)"
     ),
-    "net_assets": r"net (assets|liabilities)",
+    "net_assets": r"net (assets|liabilities)( employed)?|total assets less (total )?liabilities",
     "assets_less_current": r"total assets less current liabilities",
-    "net_current_assets": r"net current (assets|liabilities)",
+    "net_current_assets": (
+        r"net current (assets|liabilities)|current assets less current liabilities"
+    ),
     "cash": (
         r"(total (for )?)?(cash( and (cash )?equivalents| (at|in) banks?( and (in|on) hand)?"
         r"| (in|on) hand| and bank( balances)?| balances?| equivalents)?|petty cash"
@@ -206,6 +208,7 @@ _LINES = {
         rf"(consolidated )?net {_PROFIT}( or loss| loss)?"
         r"( after tax\w*| for the \w+| including .*| before .*noncontrolling.*)?"
         rf"|{_PROFIT}( or loss)? (for the (financial )?(year|period)|after tax\w*)|npat|profit"
+        r"|(total )?(change|increase|decrease) in net assets"
     ),
     "parent_income": (
         rf"(net )?{_PROFIT}( for the \w+)? attributable to (?!.*{_NCI}).*"
@@ -230,6 +233,7 @@ _LINES = {
     "opening": (
         r"(opening|beginning|starting)\b.*|.*\b(beginning|start)( of .*| balances?)?"
         r"|.*\b(brought forward|b f|b fwd|opening( balance)?|bop)"
+        rf"|(prior|previous|last) (years?|period) ({_RETAINED}|cash|balance)"
     ),
     "closing": (
         r"(closing|ending)\b.*|.*\b(end of .*|(year|period) end|end|ending( balances?)?)"

@@ -15,6 +15,9 @@ from fs_review.review.model import Period
 
 _BALANCE = re.compile(r"(balances?|(as )?(at|of))\b.*|.* (balances? )?(as of|at) .*\d.*|.* balance")
 _RESTATED = re.compile(r"\b(restated|adjusted)\b")
+# As in "J. Smith, Capital, January 1".
+_CAPITAL = re.compile(r"\b(capital|equity) (\d+ [a-z]+|[a-z]+ \d+)( \d{4})?$")
+_KEPT = re.compile(r"retained (profit|earnings|loss) for the .*")
 _REDUCES = re.compile(
     r"^(less|deduct)\b|dividends?|distributions?|drawings|withdrawals|repurchase|buy ?back|repaid"
     r"|repayments?|disposals?|written off|write offs?|utilised"
@@ -46,6 +49,10 @@ def find_rolls(draft: Draft) -> list[Roll]:
         if opening and not says_opening and (movements or entry.means("closing")):
             rolls.append(Roll(opening, movements, entry))
         opening, movements = entry, []
+    is_unclosed = draft.kind == "equity" and not rolls and len(movements) > 1
+    if opening and is_unclosed and movements[-1].means("retained_earnings"):
+        # The closing balance is often called just "Retained earnings".
+        rolls.append(Roll(opening, movements[:-1], movements[-1]))
     return rolls
 
 
@@ -53,7 +60,7 @@ def _is_balance(entry: Entry) -> bool:
     if entry.means("net_book_value", "dividends", "net_income") or "net book" in entry.heading:
         return False
     is_dated = read_period(entry.line.label).month and (
-        len(entry.key.split()) <= 3 or labels.component_in(entry.key)
+        len(entry.key.split()) <= 3 or labels.component_in(entry.key) or _CAPITAL.search(entry.key)
     )
     return entry.means("opening", "closing") or bool(_BALANCE.fullmatch(entry.key) or is_dated)
 
@@ -88,7 +95,7 @@ class RollCaster(Caster):
             return self.since(self._rolls[total].opening.index)
         if total in self._balances:
             return []
-        if total.means("comprehensive_income"):
+        if total.means("comprehensive_income") or _KEPT.fullmatch(total.key):
             recent = [x for x in self.open[::-1] if x.means("net_income") or x in self._balances]
             return self.since(recent[0].index) if recent and recent[0].means("net_income") else []
         return None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from fs_review.errors import InputError
@@ -12,6 +13,8 @@ from fs_review.readers.workbooks.across import cross_cast, link_statements
 from fs_review.readers.workbooks.balance import read_balance_sheet
 from fs_review.readers.workbooks.blocks import Block, find_blocks
 from fs_review.readers.workbooks.cash_flows import read_cash_flows
+from fs_review.readers.workbooks.combined import with_rolls_apart
+from fs_review.readers.workbooks.credits import reverse_credits
 from fs_review.readers.workbooks.dates import STAMP
 from fs_review.readers.workbooks.draft import Draft
 from fs_review.readers.workbooks.equity import read_equity
@@ -56,6 +59,7 @@ def read_spreadsheet(
     ]
     entity, caption = _heading(grids, drafts)
     statements = Statements(entity or Path(path).stem, [draft.table for draft in drafts], caption)
+    reverse_credits(drafts)
     calendar = Calendar(drafts)
     if calendar.is_nominal:
         statements.caption += (
@@ -87,7 +91,8 @@ def _grids(sheet: Sheet, mapping: Mapping, unplaced: list[str]) -> Iterator[Grid
         return
     styles = sheet.styles()
     above = None
-    for block in find_blocks(sheet, mapping):
+    blocks = [part for block in find_blocks(sheet, mapping) for part in _untitled_apart(block)]
+    for block in with_rolls_apart(blocks):
         rows = f"rows {block.body[0].number}-{block.body[-1].number}"
         if block.is_ignored:
             continue
@@ -113,6 +118,23 @@ def _grids(sheet: Sheet, mapping: Mapping, unplaced: list[str]) -> Iterator[Grid
 def _rows_in_use(sheet: Sheet) -> int:
     used = (1 for _, cells in sheet.rows() if any(cells))
     return sum(count for count, _ in zip(used, range(MOST_SHEET_ROWS + 1), strict=False))
+
+
+def _untitled_apart(block: Block) -> list[Block]:
+    """A whole set of statements may have only blank rows between them."""
+    if block.kind or block.is_ignored or _kind_by_content(block):
+        return [block]
+    parts = [replace(block, body=[])]
+    for row in block.body:
+        is_total = labels.totalled(labels.plain("".join(row.words[:1]))) is not None
+        if row.after_gap and not is_total and _kind_by_content(parts[-1]):
+            # Each part has the header, but not the heading of the first one's lines.
+            parts.append(replace(block, top=[x for x in block.top if x.is_header], body=[]))
+        parts[-1].body.append(row)
+    kinds = {_kind_by_content(part) for part in parts}
+    # A page of key figures has no opening balance.
+    rolls = any(labels.means(labels.plain("".join(x.words[:1])), "opening") for x in block.body)
+    return parts if rolls and None not in kinds and len(kinds) == len(parts) else [block]
 
 
 def _kind_by_content(block: Block) -> Kind | None:
