@@ -275,3 +275,47 @@ def test_limits_on_size_and_lines(saved, monkeypatch):
         file.truncate(2**29 + 1)
     with pytest.raises(InputError, match="limit of 512 MiB"):
         read(path)
+
+
+def test_a_plain_file_skips_declined_payments(saved):
+    file = read(saved(f"{TOP[:-1]},status\nt1,a,1.00,USD,paid\nt2,b,2.00,USD,Declined\n"))
+    assert [row.id for row in file.rows] == ["t1"]
+    assert [(x.line, x.reason) for x in file.skipped] == [
+        (3, "moved no money (status is Declined)")
+    ]
+
+
+@pytest.mark.parametrize(("last", "count"), [("3.50,USD", 2), ("3.50,", 2), ("3.51,USD", 3)])
+def test_a_last_row_with_no_label_is_a_total_only_if_it_is_the_sum(saved, last, count):
+    file = read(saved(f"{TOP}t1,a,1.00,USD\nt2,b,2.50,USD\n,,{last}\n"))
+    assert (len(file.rows), len(file.skipped)) == (count, 3 - count)
+
+
+def test_a_dated_opening_balance_is_skipped(saved):
+    text = (
+        "Date,Details,Reference,Paid out,Paid in,Balance,Currency\n"
+        "01/01/2024,Opening balance,,,,500.00,USD\n02/01/2024,Al,a,,100.00,600.00,USD\n"
+    )
+    assert rows(saved(text)) == [("", "a", 10000, "USD")]
+
+
+def test_a_total_column_is_the_amount_only_where_there_is_no_other(saved):
+    assert rows(saved("Invoice #,Total,Currency\na,1.00,USD\n")) == [("", "a", 100, "USD")]
+    assert rows(saved("Ref,Debit,Credit,Total,Currency\na,,1.00,9.00,USD\n"))[0][2] == 100
+
+
+def test_a_payout_id_is_no_row_id(saved):
+    assert rows(saved("Payout ID,Order,Amount,Currency\n9,a,1.00,USD\n"))[0][0] == ""
+
+
+def test_refunds_without_a_minus_are_pointed_out(saved):
+    text = f"{TOP[:-1]},type\nt1,a,9.00,USD,sale\nt2,a,2.00,USD,refund\n"
+    assert "Every refund is positive" in read(saved(text)).notes[0]
+    assert not read(saved(text.replace("2.00", "-2.00"))).notes
+
+
+def test_every_declined_payment_of_a_long_file_is_listed(saved):
+    lines = (f"t{n},r{n},1.00,USD,{'paid' if n % 10 else 'failed'}\n" for n in range(1200))
+    file = read(saved(f"{TOP[:-1]},status\n{''.join(lines)}"))
+    assert [row.line for row in file.rows] == [n + 2 for n in range(1200) if n % 10]
+    assert [entry.line for entry in file.skipped] == list(range(2, 1202, 10))

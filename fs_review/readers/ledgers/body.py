@@ -21,6 +21,11 @@ _TOTAL_WORDS = re.compile(
     r"(?: .*|:)?|\S+ total:?|合計|合计",
     re.IGNORECASE,
 )
+_BALANCE_WORDS = re.compile(
+    r"(opening|closing|beginning|ending|starting|previous) balance\b.*"
+    r"|(balance )?(brought|carried) forward|balance [bc]/?[fd]",
+    re.IGNORECASE,
+)
 _TOTAL_STEMS = ("tota", "sum", "gesamt", "balance", "saldo", "solde", "合")
 _BATCH = 512
 # What is left of 1,234.50 or 12,50 when a comma without quotes cuts it.
@@ -39,6 +44,8 @@ class Body:
     # The cells of each column in use, by its index.
     cells: dict[int, Sequence[Cell]]
     skipped: list[Skipped]
+    # The last row, if it has only an amount: it may be a total with no label.
+    bare_end: Skipped | None = None
 
     def only(self, rows: Sequence[int]) -> "Body":
         if len(rows) == len(self.lines):
@@ -51,6 +58,7 @@ def read_body(header: Header, columns: Columns, rows: Iterator[Row]) -> Body:
     judge = _Judge(header, columns)
     lines: list[int] = []
     skipped = []
+    last: list[Row] = []
     kept: dict[int, list[Cell]] = {column: [] for column in columns.used()}
 
     def keep(batch: list[Row]) -> None:
@@ -69,14 +77,18 @@ def read_body(header: Header, columns: Columns, rows: Iterator[Row]) -> Body:
                 skipped.append(Skipped(numbers[0], reason, cells[0]))
                 return
         lines.extend(numbers)
+        last[:] = batch[-1:]
         for column, values in kept.items():
             values += by_column[column][:-1]
 
     while batch := list(islice(rows, _BATCH)):
-        keep(batch)
+        if batch := judge.without_known_voids(batch, skipped):
+            keep(batch)
     if not lines:
         raise InputError(f"{header.sheet.place(header.line)}: no rows of data follow this header")
-    return Body(lines, dict(kept), skipped)
+    line, cells = last[0]
+    bare_end = Skipped(line, TOTAL, cells) if len(lines) > 2 and judge.is_bare(cells) else None
+    return Body(lines, dict(kept), skipped, bare_end)
 
 
 class _Judge:
@@ -91,6 +103,17 @@ class _Judge:
         self._vetted: dict[int, set[Cell]] = {
             column: set() for column in (*coded, *([0] if header.layout.record_type else []))
         }
+        # By column, the values that have shown a row to move no money, with the reason given.
+        self._voided: dict[int, dict[Cell, str]] = {}
+
+    def without_known_voids(self, batch: list[Row], skipped: list[Skipped]) -> list[Row]:
+        """Declined payments are common, and would have every batch split to find them."""
+        for at, reasons in self._voided.items():
+            voids = [row for row in batch if at < len(row[1]) and row[1][at] in reasons]
+            skipped += [Skipped(line, reasons[cells[at]], cells) for line, cells in voids]
+            gone = {line for line, _ in voids}
+            batch = [row for row in batch if row[0] not in gone]
+        return batch
 
     def is_plainly_data(self, by_column: list[tuple[Cell, ...]]) -> bool:
         """Each column ends with its header."""
@@ -120,14 +143,16 @@ class _Judge:
             return "a header or footer record"
         if self._repeats_header(texts):
             return "the header again"
-        if self._is_total(texts):
+        if self._is_total(texts) or self._is_balance(texts):
             return TOTAL
         if self._is_note(texts):
             return "a note"
         self._refuse_shifted_cells(line, texts)
         for column, values in columns.voids:
             if values.fullmatch(squeezed(texts[column])):
-                return f"moved no money ({header.names[column]} is {texts[column]})"
+                reason = f"moved no money ({header.names[column]} is {texts[column]})"
+                self._voided.setdefault(column, {})[cells[column]] = reason
+                return reason
         if all(currency_code(texts[at]) for at in columns.currencies[:1]):
             for column, vetted in self._vetted.items():
                 vetted.add(cells[column])
@@ -153,6 +178,17 @@ class _Judge:
             read_number(text) or is_nil(text) or currency_code(text) or text.endswith(" rows")
             for text in others.values()
         )
+
+    def _is_balance(self, texts: list[str]) -> bool:
+        """A bank dates its opening balance, and prints it in a column of running balances."""
+        if any(texts[at] for at in self._columns.figures if not is_nil(texts[at])):
+            return False
+        return any(_BALANCE_WORDS.fullmatch(text) for text in texts)
+
+    def is_bare(self, cells: Sequence[Cell]) -> bool:
+        """Nothing but an amount, and perhaps its currency."""
+        filled = {at for at, cell in enumerate(cells) if cell_text(cell)}
+        return filled <= {*self._columns.figures, *self._columns.currencies}
 
     def _is_note(self, texts: list[str]) -> bool:
         """Words where a row should be: no amount, no currency, and no ID at its start."""

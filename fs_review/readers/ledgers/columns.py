@@ -12,6 +12,7 @@ DIRECTIONS = {
     **dict.fromkeys(("dr", "d", "debit", "dbit", "db", "s", "soll"), -1),
     **dict.fromkeys(("cr", "c", "credit", "crdt", "h", "haben"), 1),
 }
+_OF_MANY_ROWS = re.compile("(payout|batch|customer|merchant|account)id")
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +109,7 @@ def _id(table: Table, references: list[int]) -> int | None:
         for column in header.matching(header.layout.id)
         # "Paid" and "Valid" end in "id" too.
         if not re.search(r"(?i:(pa|val|vo)id)$", header.names[column])
+        and not _OF_MANY_ROWS.fullmatch(squeezed(header.names[column]))
         and not (header.layout is PLAIN and column in references)
     ]
     if header.settings.side == "ledger":

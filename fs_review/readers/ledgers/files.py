@@ -49,6 +49,7 @@ def read_file(path: str, settings: Settings, known_references: Collection[str] =
     header = table.header
     columns = find_columns(table)
     body = read_body(header, columns, progress(table.rows, f"reading {path}", header.sheet.size))
+    body = _without_bare_total(header, columns, body)
     notes: list[str] = []
     amounts, currencies, mark = read_amounts(header, columns, body, notes)
     chosen, references = _references(header, columns, body, known_references)
@@ -76,11 +77,30 @@ def read_file(path: str, settings: Settings, known_references: Collection[str] =
     if columns.refunded is not None:
         refunded = Figures(header, body, [columns.refunded], mark).in_minor_units(currencies)
         rows = _with_refunds(rows, refunded[columns.refunded], notes)
+    if columns.type is not None and header.layout is PLAIN:
+        notes += _unsigned_refunds(rows)
     notes += _stated_totals(header, columns, skipped, rows, mark)
     if others := [shown(sheet.name) for sheet in sheets if sheet is not header.sheet]:
         notes.append(f"Sheets not read: {', '.join(others)}.")
     description = _description(header, columns, chosen)
     return File(path, header.layout is PLAIN, description, rows, sorted(skipped), notes)
+
+
+def _without_bare_total(header: Header, columns: Columns, body: Body) -> Body:
+    """A last row with only an amount is a total if it is the sum of the others."""
+    end, column = body.bare_end, columns.money[0].amount
+    if end is None or column is None or not (stated := read_number(body.cells[column][-1])):
+        return body
+    above = body.only(range(len(body.lines) - 1))
+    amounts, currencies, mark = read_amounts(header, columns, above, [])
+    value = stated.value(mark)
+    if value is None or round(value * _scale(header, column, currencies[0])) != sum(amounts):
+        return body
+    return Body(above.lines, above.cells, [*body.skipped, end])
+
+
+def _scale(header: Header, column: int, code: str) -> int:
+    return 1 if header.units(column) == "minor" else int(10 ** decimals_of(code))
 
 
 def _names(header: Header, body: Body, column: int) -> list[str]:
@@ -177,6 +197,15 @@ def _with_refunds(
     return rows + refunds
 
 
+def _unsigned_refunds(rows: Sequence[Settlement]) -> Iterator[str]:
+    refunds = (row for row in rows if row.event == REFUND)
+    if (first := next(refunds, None)) and first.amount > 0 and all(x.amount > 0 for x in refunds):
+        yield (
+            f"Every refund is positive, as on line {first.line}, and is read as money in. If they"
+            " are money out, give them a minus sign."
+        )
+
+
 def _stated_totals(
     header: Header,
     columns: Columns,
@@ -196,7 +225,7 @@ def _stated_totals(
     stated = read_number(cells[column]) if column < len(cells) else None
     if stated and len(sums) == 1 and "balance" not in str(cells).lower():
         ((code, total),) = sums.items()
-        scale = 1 if header.units(column) == "minor" else 10 ** decimals_of(code)
+        scale = _scale(header, column, code)
         if (value := stated.value(mark)) is not None and value * scale != total:
             yield (
                 f"Line {line} states a total of {cell_text(cells[column])}, but the rows sum to"

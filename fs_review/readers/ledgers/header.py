@@ -97,6 +97,8 @@ class Header:
             if amount is None:
                 debit = self.column("debit", source.debit)
                 credit = self.column("credit", source.credit)
+            if amount is None and debit is None and credit is None:
+                amount = self.column("amount", source.total)
             currency = None if self.given_currency else self.column("currency", source.currency)
             if (columns := MoneyColumns(amount, debit, credit, currency)).figures:
                 found.append(columns)

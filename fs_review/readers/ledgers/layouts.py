@@ -37,6 +37,8 @@ class Money:
     amount: tuple[str, ...] = ()
     debit: tuple[str, ...] = ()
     credit: tuple[str, ...] = ()
+    # Taken for the amount only where there is none of the above.
+    total: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -222,6 +224,7 @@ PLAIN = Layout(
             ),
             (f"(debits?|dr|withdrawals?|(money|paid)out|soll){_AMOUNT}",),
             (f"(credits?|cr|deposits?|(money|paid)in|haben){_AMOUNT}",),
+            ("(invoice|order|grand)?total(amount)?|invoiceamount",),
         ),
     ),
     reference=("reference", "ref|referenz|referencia"),
@@ -232,5 +235,8 @@ PLAIN = Layout(
     type=("event(type)?", "(transaction|txn|entry)?type", "kind|reportingcategory"),
     events=_EVENTS,
     direction=("d(r|ebit)(or)?c(r|redit)(indicator)?|c(r|redit)(or)?d(r|ebit)(indicator)?|dc|cd",),
+    voids=(
+        ("(payment|transaction)?status", "failed|declined|denied|refused|rejected|voided|void"),
+    ),
     part=("part",),
 )
