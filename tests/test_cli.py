@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -15,6 +16,13 @@ def test_show_prints_the_key_only_when_asked(capsys):
     main(["show", "fs-review", "test", "0", "--answer"])
     output = capsys.readouterr().out
     assert json.dumps(task.answer) in output and "a gap of 45,000" in output
+
+
+def test_a_terminal_that_lacks_a_sign_gets_its_escape(monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), "cp1252")
+    monkeypatch.setattr(sys, "stdout", terminal)
+    assert main(["show", "fs-review", "test", "0"]) == 0
+    assert rb"\u2260" in terminal.buffer.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ import json
 from pathlib import Path
 
 from fs_review.cli.options import Commands
-from fs_review.cli.reconcile import print_text
 from fs_review.cli.statement_files import FILE_HELP, add_statement_options, read_named_statements
 from fs_review.errors import InputError
 
@@ -33,5 +32,5 @@ def _run(options: argparse.Namespace) -> int:
         raise InputError(f"nothing in {options.file} could be checked{why}")
     if options.html:
         write_workpaper(report, options.file, options.html)
-    print_text(json.dumps(report.to_json(), indent=2) if options.json else report.to_text())
+    print(json.dumps(report.to_json(), indent=2) if options.json else report.to_text())
     return 1 if report.findings else 0

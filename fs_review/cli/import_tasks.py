@@ -9,7 +9,6 @@ from fs_review.cli.reconcile import (
     add_pair_options,
     has_pair_options,
     print_remarks,
-    print_text,
     read_named_pair,
 )
 from fs_review.cli.statement_files import (
@@ -82,7 +81,7 @@ def _import_pair(options: argparse.Namespace) -> None:
     except OSError as error:
         raise InputError(f"cannot write to {options.out}: {error.strerror}") from None
     print_remarks(pair)
-    print_text(
+    print(
         f"Wrote 1 spreadsheet-ops task to {options.out}, from the ledger {pair.ledger.path} and the"
         f" settlements {pair.settlements.path}."
     )
@@ -99,6 +98,6 @@ def _import_statements(options: argparse.Namespace) -> None:
         imported = import_files(
             files, read, options.out, variants=options.variants, seed=options.seed
         )
-    print_text(imported.to_text(options.out))
+    print(imported.to_text(options.out))
     if not imported.tasks:
         raise InputError("no file could be imported")

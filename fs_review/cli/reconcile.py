@@ -114,7 +114,7 @@ def _print_result(options: argparse.Namespace) -> int:
         print_remarks(pair)
         _print_json(result)
     else:
-        print_text("\n".join(summary(pair, result)))
+        print("\n".join(summary(pair, result)))
     return 0 if next(result.exceptions(), None) is None else 1
 
 
@@ -131,9 +131,3 @@ def _print_json(result: Reconciliation) -> None:
         sys.stdout.write(joint + json.dumps(Report(batch, [], []).to_json()["rows"])[1:-1])
         joint = ", "
     print(f"]{end}")
-
-
-def print_text(text: str) -> None:
-    """A terminal that cannot show a user's text gets its escapes, not a crash."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
