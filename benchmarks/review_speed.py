@@ -3,6 +3,7 @@
 The yardstick is reasoning-gym's knights_knaves in the same run: pip install reasoning-gym
 """
 
+import gc
 import time
 from functools import partial
 from statistics import median
@@ -24,6 +25,8 @@ def main():
     yardstick = reasoning_gym.create_dataset("knights_knaves", size=ROUNDS * TASKS, seed=1)
     builders = {"knights_knaves": yardstick.__getitem__}
     builders |= {f"level {level}": partial(review_task, level) for level in LEVELS}
+    # Or each full collection would walk the large libraries that the yardstick imports.
+    gc.freeze()
     rates = {name: [] for name in builders}
     # Taking turns spreads any change in the machine's load over all of them.
     for start in range(0, ROUNDS * TASKS, TASKS):
