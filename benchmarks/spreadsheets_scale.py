@@ -1,6 +1,6 @@
 """Time and memory of `fs-review reconcile` on large files, and how they grow with the rows.
 
-python benchmarks/spreadsheets_scale.py [--rows 1000000] [--xlsx]
+python -m benchmarks.spreadsheets_scale [--rows 1000000] [--xlsx]
 """
 
 import argparse
@@ -12,13 +12,15 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
 from multiprocessing import Process
 from pathlib import Path
 
 HEADER = ("id", "date", "reference", "amount", "currency")
 CURRENCIES = ("USD", "USD", "EUR", "GBP")
 COMMAND = "import sys; from fs_review.cli import main; sys.exit(main())"
+# The yardstick, which does no more than load both plain files.
+LOAD = "import csv, sys; rows = [list(csv.DictReader(open(path))) for path in sys.argv[2:4]]"
 FAULTS = ("missing_settlement", "duplicate_settlement", "amount_mismatch", "orphan_settlement")
 
 
@@ -103,17 +105,17 @@ def prepare(folder, form, count):
     (folder / "planted").write_text(json.dumps(planted))
 
 
-def measure(folder, options):
+def measure(folder, options, program=COMMAND):
     """Wall seconds, CPU seconds and peak MB of one run, start-up included."""
     arguments = ["reconcile", folder / "ledger", folder / "settlements", *options]
     started = time.perf_counter()
     with open(folder / "output", "w") as output:
         child = subprocess.Popen(
-            [sys.executable, "-c", COMMAND, *arguments], stdout=output, stderr=subprocess.DEVNULL
+            [sys.executable, "-c", program, *arguments], stdout=output, stderr=subprocess.DEVNULL
         )
         _, status, usage = os.wait4(child.pid, 0)
     wall = time.perf_counter() - started
-    assert os.waitstatus_to_exitcode(status) == 1
+    assert os.waitstatus_to_exitcode(status) == (program == COMMAND)
     return wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
@@ -132,7 +134,7 @@ def main():
     print(f"| files | output | wall, {options.rows:,} rows | CPU | peak | CPU ÷ that of a tenth |")
     print("| --- | --- | --- | --- | --- | --- |")
     for form in list(FORMS)[: 2 + options.xlsx]:
-        results = {"summary": [], "--json": []}
+        results = defaultdict(list)
         for count in (options.rows // 10, options.rows):
             with tempfile.TemporaryDirectory() as name:
                 folder = Path(name)
@@ -140,6 +142,8 @@ def main():
                 writer = Process(target=prepare, args=(folder, form, count))
                 writer.start()
                 writer.join()
+                if form == "plain CSV":
+                    results["csv.DictReader alone"].append(measure(folder, [], LOAD))
                 results["summary"].append(measure(folder, []))
                 require_right(folder)
                 results["--json"].append(measure(folder, ["--json"]))

@@ -5,19 +5,21 @@ import gc
 import json
 import sys
 from itertools import islice
+from json.encoder import encode_basestring_ascii as quoted
 from typing import TYPE_CHECKING
 
 from fs_review.cli.options import Commands
 from fs_review.errors import InputError
 from fs_review.readers.ledgers.settings import Settings, Side
 from fs_review.reconcile.books import ACCOUNT_EVENTS
-from fs_review.reconcile.matching import Reconciliation, reconcile
+from fs_review.reconcile.matching import Outcome, Reconciliation, reconcile
 from fs_review.reconcile.report import Report
 
 if TYPE_CHECKING:
     from fs_review.readers.ledgers.pair import Pair
 
 _BATCH = 1_000
+_MANY_ROWS = 50_000
 _SIDES: tuple[Side, Side] = ("ledger", "settlement")
 _COLUMNS = {
     "id": "each row's ID",
@@ -115,7 +117,16 @@ def _print_result(options: argparse.Namespace) -> int:
         _print_json(result)
     else:
         print("\n".join(summary(pair, result)))
+    if len(result.outcomes) >= _MANY_ROWS:
+        _never_free(pair, result)
     return 0 if next(result.exceptions(), None) is None else 1
+
+
+def _never_free(*objects: object) -> None:
+    """Freeing millions of rows one by one takes seconds, and the process is about to end."""
+    cycle = [*objects]
+    cycle.append(cycle)
+    gc.freeze()
 
 
 def _print_json(result: Reconciliation) -> None:
@@ -124,10 +135,19 @@ def _print_json(result: Reconciliation) -> None:
 
     rest = json.dumps(Report([], result.totals(), list(result.exceptions())).to_json())
     start, _, end = rest.partition("[]")
-    rows = progress(result.rows(), "writing", len(result.outcomes))
+    rows = map(_row_json, progress(result.outcomes, "writing", len(result.outcomes)))
     joint = ""
     sys.stdout.write(f"{start}[")
-    while batch := list(islice(rows, _BATCH)):
-        sys.stdout.write(joint + json.dumps(Report(batch, [], []).to_json()["rows"])[1:-1])
+    while batch := ", ".join(islice(rows, _BATCH)):
+        sys.stdout.write(joint + batch)
         joint = ", "
     print(f"]{end}")
+
+
+def _row_json(outcome: Outcome) -> str:
+    """What `json.dumps` makes of a report's row, several times faster."""
+    row, cited = outcome.row, outcome.settlement_id
+    return (
+        f'{{"transaction_id": {quoted(row.id)}, "status": "{outcome.status}", "settlement_id": '
+        f'{"null" if cited is None else quoted(cited)}, "amount_minor": {row.amount}}}'
+    )

@@ -4,9 +4,9 @@ Amounts are signed integers in minor units, dates are ISO text, and a blank cell
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
 from fs_review.reconcile.terms import Calendar, Pricing
@@ -88,6 +88,11 @@ class Books:
 
 
 Row = TypeVar("Row", LedgerRow, Settlement)
+
+
+def make_rows(kind: type[Row], records: Iterable[tuple[object, ...]]) -> list[Row]:
+    """From tuples that have every field, at a third of the cost of calling the class."""
+    return list(map(partial(tuple.__new__, kind), records))
 
 
 def with_distinct_ids(rows: Sequence[Row]) -> list[Row]:

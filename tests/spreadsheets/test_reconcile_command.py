@@ -114,6 +114,18 @@ def test_a_long_report_is_one_json_object(run, saved):
     assert len(run("reconcile", path, path, "--json").json["rows"]) == 2_500
 
 
+def test_any_id_stays_text_in_the_json(run, saved):
+    path = saved(f'{TOP}"é"", \\",A,5,USD\n')
+    (row,) = run("reconcile", path, path, "--json").json["rows"]
+    assert row["transaction_id"] == row["settlement_id"] == 'é", \\'
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_an_endless_cell_is_refused_with_its_line(run, saved, quote):
+    path = saved(f"{LEDGER}t4,{quote}{'x' * 200_000}{quote},5,USD\n")
+    assert "line 5: a cell is longer than 131,072" in run("reconcile", path, path).err
+
+
 def test_repeated_ids_are_told_apart(run, saved):
     result = run(
         "reconcile",

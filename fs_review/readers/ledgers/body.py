@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from fs_review.errors import InputError, shown
@@ -61,6 +61,10 @@ def read_body(header: Header, columns: Columns, rows: Iterator[Row]) -> Body:
     last: list[Row] = []
     kept: dict[int, list[Cell]] = {column: [] for column in columns.used()}
 
+    # One copy of each code, rather than a million.
+    coded = {*columns.currencies, columns.type, columns.direction}
+    codes: dict[Cell, Cell] = {}
+
     def keep(batch: list[Row]) -> None:
         """Rows are tested many at a time, and only a batch in doubt is split and read closely."""
         numbers, cells = zip(*batch, strict=True)
@@ -79,7 +83,8 @@ def read_body(header: Header, columns: Columns, rows: Iterator[Row]) -> Body:
         lines.extend(numbers)
         last[:] = batch[-1:]
         for column, values in kept.items():
-            values += by_column[column][:-1]
+            part = by_column[column][:-1]
+            values += map(codes.setdefault, part, part) if column in coded else part
 
     while batch := list(islice(rows, _BATCH)):
         if batch := judge.without_known_voids(batch, skipped):
@@ -126,7 +131,8 @@ class _Judge:
             return False
         if not all(vetted.issuperset(by_column[at][:-1]) for at, vetted in self._vetted.items()):
             return False
-        starts = "".join(map(str, (*by_column[self._first][:-1], *by_column[keyed][:-1]))).lower()
+        cells = chain.from_iterable(by_column[at][:-1] for at in {self._first, keyed})
+        starts = "".join(map(str, cells)).lower()
         if not self._columns.currencies:
             # With no currency to show that a row is data, its amount must.
             amounts = zip(*(by_column[at] for at in self._columns.figures), strict=True)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import repeat
 from typing import cast
 
 from fs_review.errors import InputError, shown
@@ -19,13 +20,21 @@ from fs_review.readers.tables import Cell, cell_text, open_sheets
 from fs_review.readers.tables.numbers import Mark, read_number
 from fs_review.readers.tables.progress import progress
 from fs_review.readers.tables.sheet import one_line
-from fs_review.reconcile.books import PAYMENT, REFUND, RESERVE_HOLD, RESERVE_RELEASE, Settlement
+from fs_review.reconcile.books import (
+    PAYMENT,
+    REFUND,
+    RESERVE_HOLD,
+    RESERVE_RELEASE,
+    Settlement,
+    make_rows,
+)
 
 # A spreadsheet keeps 15 digits of a number, and shows a long one like 2.19E+26.
 _DESTROYED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d+")
 _ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NO SAVED VALUE)")
 # What exporters write so that a spreadsheet keeps an ID as text.
 _PROTECTED = re.compile(r'="(.*)"')
+_PRICING_DEFAULTS = Settlement("", "", 0, "")[Settlement._fields.index("part") + 1 :]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +72,10 @@ def read_file(path: str, settings: Settings, known_references: Collection[str] =
         blanks,
         body.lines,
         _parts(columns, body),
-        strict=True,
+        *map(repeat, _PRICING_DEFAULTS),
+        strict=False,
     )
-    rows = [Settlement(*record) for record in progress(records, f"converting {path}", len(blanks))]
+    rows = make_rows(Settlement, progress(records, f"converting {path}", len(blanks)))
     skipped = [
         Skipped(line, "above the header", cells)
         for line, cells in table.above

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 from fs_review.readers.ledgers.files import File, read_file
 from fs_review.readers.ledgers.settings import Settings
@@ -11,8 +12,13 @@ from fs_review.reconcile.books import (
     Books,
     LedgerRow,
     Settlement,
+    make_rows,
     with_distinct_ids,
 )
+
+# A LedgerRow's fields are a Settlement's first seven. Files give no dates, so the sixth is blank.
+_WITH_EVENT = itemgetter(0, 1, 2, 3, 4, 5, 6)
+_WITHOUT_EVENT = itemgetter(0, 1, 2, 3, 5, 5, 6)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +35,9 @@ def read_pair(
     ledger_path: str, settlement_path: str, ledger_settings: Settings, settlement_settings: Settings
 ) -> Pair:
     ledger = read_file(ledger_path, ledger_settings)
-    references = {row.reference for row in ledger.rows} - {""}
+    references = {row.reference for row in ledger.rows if row.reference}
     settled = read_file(settlement_path, settlement_settings, references)
+    del references
     booked, settlements = ledger.rows, settled.rows
     if settled.is_plain:
         settlements = _with_booked_transfers(settlements, booked)
@@ -39,13 +46,8 @@ def read_pair(
     sales = [row for row in booked if row.event not in ACCOUNT_EVENTS]
     # An event that one side cannot name must not keep two rows apart.
     typed = all(row.event for rows in (sales, settlements) for row in rows if row.reference)
-    books = Books(
-        [
-            LedgerRow(*row[:4], row.event if typed else "", "", row.line)
-            for row in progress(sales, "joining", len(sales))
-        ],
-        with_distinct_ids(settlements),
-    )
+    records = map(_WITH_EVENT if typed else _WITHOUT_EVENT, progress(sales, "joining", len(sales)))
+    books = Books(make_rows(LedgerRow, records), with_distinct_ids(settlements))
     movements = [LedgerRow(*row[:7]) for row in booked if row.event in ACCOUNT_EVENTS]
     return Pair(replace(ledger, rows=[]), replace(settled, rows=[]), books, movements)
 

@@ -41,6 +41,19 @@ class DelimitedSheet(Sheet):
         return self._size
 
     def rows(self, *, indented: bool = False) -> Iterator[Row]:
+        if indented or self._has_hint or b'"' in self._data:
+            return self._rows_with_care(indented)
+        return self._rows_without_quotes()
+
+    def _rows_without_quotes(self) -> Iterator[Row]:
+        """Each line is a row, so none needs a look of its own."""
+        reader = csv.reader(self._text(), delimiter=self.separator, skipinitialspace=True)
+        try:
+            yield from cast(Iterator[Row], enumerate(reader, 1))
+        except csv.Error:
+            raise self._too_long(reader.line_num) from None
+
+    def _rows_with_care(self, indented: bool) -> Iterator[Row]:
         last_line = ""
 
         def lines() -> Iterator[str]:
@@ -67,7 +80,7 @@ class DelimitedSheet(Sheet):
             if indented and cells and not cells[0].startswith(" "):
                 cells[0] = " " * (len(last_line) - len(last_line.lstrip(" "))) + cells[0]
             if start > 1 or not self._has_hint:
-                yield cast(Row, (start, cells))
+                yield start, cells  # type: ignore[misc]
             start = reader.line_num + 1
 
     def _text(self) -> io.TextIOWrapper:
@@ -93,13 +106,16 @@ class DelimitedSheet(Sheet):
     def _loosely(self, line: str, start: int, end: int, error: csv.Error) -> list[str]:
         """Text after a closing quote is harmless while the row stays on its own line."""
         if "field limit" in str(error):
-            raise InputError(
-                f"{self.place(start)}: a cell is longer than {csv.field_size_limit():,}"
-                " characters, or a quote is never closed"
-            )
+            raise self._too_long(start)
         if start < end or line.count('"') % 2:
             raise InputError(f"{self.place(start)}: a quote is never closed")
         return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
+
+    def _too_long(self, line: int) -> InputError:
+        return InputError(
+            f"{self.place(line)}: a cell is longer than {csv.field_size_limit():,} characters, or"
+            " a quote is never closed"
+        )
 
     def _refuse_swallowed_rows(self, start: int, cells: list[str]) -> None:
         """Two stray quotes make one cell of the rows between them, and that is valid CSV."""
