@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fs_review.errors import InputError
-from fs_review.readers.ledgers.files import read_file
+from fs_review.readers.ledgers.files import open_table, read_table
 from fs_review.readers.ledgers.settings import Settings
 from fs_review.readers.tables import delimited, open_sheets
 from tests.spreadsheets.writing import write_csv, write_xlsx
@@ -24,7 +24,7 @@ CLEAN_ROWS = [("t1", "Zoë-1", 123450, "EUR"), ("t2", "r2", -900, "EUR")]
 
 
 def read(path, **options):
-    return read_file(str(path), Settings("ledger", **options))
+    return read_table(open_table(str(path), Settings("ledger", **options)))
 
 
 def rows(path, **options):
@@ -257,13 +257,19 @@ def test_a_workbook_that_unzips_past_the_limit_is_refused(tmp_path, monkeypatch)
         open_sheets(path)
 
 
-def test_one_far_cell_is_refused_before_its_rectangle_is_made(saved):
+@pytest.mark.parametrize("address", ["XFD1048576", "AO999999", "F2000001", "Z1538462"])
+def test_one_far_cell_is_refused_before_its_rectangle_is_made(saved, address):
     workbook, content = openpyxl.Workbook(), io.BytesIO()
     workbook.active.append(HEADER)
-    workbook.active["XFD1048576"] = 1
+    workbook.active["F2"] = 1
     workbook.save(content)
-    with pytest.raises(InputError, match="reaches XFD1048576, past the limit"):
-        read(saved(content.getvalue(), "a.xlsx"))
+    # openpyxl itself stops at Excel's last row.
+    path = saved(b"", "a.xlsx")
+    with zipfile.ZipFile(content) as source, zipfile.ZipFile(path, "w") as target:
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(b'"F2"', f'"{address}"'.encode()))
+    with pytest.raises(InputError, match=f"reaches {address}, past the limit"):
+        read(path)
 
 
 def test_limits_on_size_and_lines(saved, monkeypatch):

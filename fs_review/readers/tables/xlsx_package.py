@@ -27,6 +27,8 @@ _LARGEST_INDEX = 2**25
 _ADDRESS = re.compile(rb' r=["\']([A-Za-z]{1,7})(\d{1,10})["\']')
 # A cell that has only a style closes itself, and takes no room.
 _FILLED = re.compile(_ADDRESS.pattern + rb"[^>/]*>")
+# A sheet with no address past column Z or row 1,499,999 is within the limits, and is not measured.
+_FAR = re.compile(rb' r=["\'][A-Za-z](?:[A-Za-z]|(?!1[0-4]\d{5}["\'])\d{7})')
 _CELL = re.compile(rb"<(?:\w+:)?c( [^>/]*)>(.*?)</(?:\w+:)?c>", re.DOTALL)
 _VALUE = re.compile(rb"<(?:\w+:)?v(?: [^>/]*)?>([^<]+)")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
@@ -60,6 +62,18 @@ class Package:
         """Refuse a sheet past the limits. Return, by row and column, the errors and unsaved
         formulas, which calamine would pass off as empty cells."""
         faults: dict[int, dict[int, str]] = {}
+        is_measured = False
+        for chunk in self._chunks(sheet):
+            if not is_measured and _FAR.search(chunk):
+                self._measure(sheet)
+                is_measured = True
+            if b'"e"' in chunk or _MAYBE_UNSAVED.search(chunk):
+                for attributes, content in _CELL.findall(chunk):
+                    if (text := _fault(attributes, content)) and (at := _position(attributes)):
+                        faults.setdefault(at[0], {})[at[1]] = text
+        return faults
+
+    def _measure(self, sheet: str) -> None:
         height = width = 0
         for chunk in self._chunks(sheet):
             if addresses := _FILLED.findall(chunk):
@@ -71,11 +85,6 @@ class Package:
                     f"{self.path}, sheet {sheet!r}, reaches {column_letters(width - 1)}{height},"
                     f" past the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells"
                 )
-            if b'"e"' in chunk or _MAYBE_UNSAVED.search(chunk):
-                for attributes, content in _CELL.findall(chunk):
-                    if (text := _fault(attributes, content)) and (at := _position(attributes)):
-                        faults.setdefault(at[0], {})[at[1]] = text
-        return faults
 
     def styles(self, sheet: str) -> dict[tuple[int, int], Style]:
         if "xl/styles.xml" not in self._parts:
