@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from fs_review.readers.ledgers.files import open_table, read_table
+from fs_review.readers.ledgers.files import read_file
 from fs_review.readers.ledgers.settings import Settings
 
 EXPORTS = Path(__file__).parents[3] / "shared" / "exports"
@@ -89,7 +89,7 @@ def test_row_count_and_signed_totals(name):
     for currency, amount in entries:
         expected[currency] += amount * (1 if currency == "JPY" else 100)
 
-    file = read_table(open_table(str(EXPORTS / name), Settings("settlement", **options)))
+    file = read_file(str(EXPORTS / name), Settings("settlement", **options))
     for row in file.rows:
         found[row.currency] += row.amount
     assert len(file.rows) == len(entries)

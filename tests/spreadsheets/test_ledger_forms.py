@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fs_review.errors import InputError
-from fs_review.readers.ledgers.files import open_table, read_table
+from fs_review.readers.ledgers.files import read_file
 from fs_review.readers.ledgers.settings import Settings
 from fs_review.readers.tables import delimited, open_sheets
 from tests.spreadsheets.writing import write_csv, write_xlsx
@@ -24,7 +24,7 @@ CLEAN_ROWS = [("t1", "Zoë-1", 123450, "EUR"), ("t2", "r2", -900, "EUR")]
 
 
 def read(path, **options):
-    return read_table(open_table(str(path), Settings("ledger", **options)))
+    return read_file(str(path), Settings("ledger", **options))
 
 
 def rows(path, **options):

@@ -13,7 +13,7 @@ from fs_review.readers.ledgers.amounts import Figures, read_amounts
 from fs_review.readers.ledgers.body import TOTAL, Body, Skipped, read_body
 from fs_review.readers.ledgers.columns import Columns, find_columns, unclear_reference
 from fs_review.readers.ledgers.currencies import decimals_of, format_amount
-from fs_review.readers.ledgers.header import Header, Table, find_table
+from fs_review.readers.ledgers.header import Header, find_table
 from fs_review.readers.ledgers.layouts import PLAIN, VOID, squeezed
 from fs_review.readers.ledgers.settings import Settings
 from fs_review.readers.tables import Cell, cell_text, open_sheets
@@ -49,17 +49,13 @@ class File:
     notes: list[str]
 
 
-def open_table(path: str, settings: Settings) -> Table:
+def read_file(path: str, settings: Settings, known_references: Collection[str] = ()) -> File:
+    """`known_references` are the other file's, for where the reference column is unclear."""
     sheets = open_sheets(path, settings.encoding, settings.option("encoding"))
     if not sheets:
         raise InputError(f"{path} has no worksheets")
-    return find_table(sheets, settings)
-
-
-def read_table(table: Table, known_references: Collection[str] = ()) -> File:
-    """`known_references` are the other file's, for where the reference column is unclear."""
+    table = find_table(sheets, settings)
     header = table.header
-    path = header.sheet.path
     columns = find_columns(table)
     body = read_body(header, columns, progress(table.rows, f"reading {path}", header.sheet.size))
     body = _without_bare_total(header, columns, body)
@@ -94,8 +90,8 @@ def read_table(table: Table, known_references: Collection[str] = ()) -> File:
     if columns.type is not None and header.layout is PLAIN:
         notes += _unsigned_refunds(rows)
     notes += _stated_totals(header, columns, skipped, rows, mark)
-    if table.other_sheets:
-        notes.append(f"Sheets not read: {', '.join(map(shown, table.other_sheets))}.")
+    if others := [shown(sheet.name) for sheet in sheets if sheet is not header.sheet]:
+        notes.append(f"Sheets not read: {', '.join(others)}.")
     description = _description(header, columns, chosen)
     return File(path, header.layout is PLAIN, description, rows, sorted(skipped), notes)
 

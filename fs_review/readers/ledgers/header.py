@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -171,7 +171,6 @@ class Table:
     # The first rows below the header. `rows` yields them too.
     sample: list[Row]
     rows: Iterator[Row]
-    other_sheets: Sequence[str | None] = ()
 
 
 def find_table(sheets: Sequence[Sheet], settings: Settings) -> Table:
@@ -193,8 +192,7 @@ def find_table(sheets: Sequence[Sheet], settings: Settings) -> Table:
     if len(with_amounts) > 1:
         names = _names(table.header.sheet for table in with_amounts)
         raise InputError(f"{path} has amounts on the sheets {names}; choose one with {option}")
-    best = max(with_amounts or tables, key=lambda table: table.header.score())
-    return replace(best, other_sheets=[one.name for one in sheets if one is not best.header.sheet])
+    return max(with_amounts or tables, key=lambda table: table.header.score())
 
 
 def _table(sheet: Sheet, settings: Settings) -> Table | None:

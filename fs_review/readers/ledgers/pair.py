@@ -1,11 +1,10 @@
 """A ledger and a settlement file, made into one set of books."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
-from fs_review.readers.ledgers.files import File, open_table, read_table
+from fs_review.readers.ledgers.files import File, read_file
 from fs_review.readers.ledgers.settings import Settings
 from fs_review.readers.tables.progress import progress
 from fs_review.reconcile.books import (
@@ -35,13 +34,10 @@ class Pair:
 def read_pair(
     ledger_path: str, settlement_path: str, ledger_settings: Settings, settlement_settings: Settings
 ) -> Pair:
-    # calamine parses a workbook outside the interpreter's lock, so two are parsed at once.
-    with ThreadPoolExecutor(1) as background:
-        opening = background.submit(open_table, settlement_path, settlement_settings)
-        ledger = read_table(open_table(ledger_path, ledger_settings))
+    ledger = read_file(ledger_path, ledger_settings)
     references = {row.reference for row in ledger.rows if row.reference}
-    settled = read_table(opening.result(), references)
-    del references, opening
+    settled = read_file(settlement_path, settlement_settings, references)
+    del references
     booked, settlements = ledger.rows, settled.rows
     if settled.is_plain:
         settlements = _with_booked_transfers(settlements, booked)
