@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from fs_review.errors import InputError
 from fs_review.readers.ledgers.files import read_file
 from fs_review.readers.ledgers.settings import Settings
-from fs_review.readers.tables import delimited, open_sheets
+from fs_review.readers.tables import delimited, open_sheets, sheet, xlsx_package
 from tests.spreadsheets.writing import write_csv, write_xlsx
 
 HEADER = ["id", "reference", "amount", "currency"]
@@ -270,6 +270,14 @@ def test_one_far_cell_is_refused_before_its_rectangle_is_made(saved, address):
             target.writestr(name, source.read(name).replace(b'"F2"', f'"{address}"'.encode()))
     with pytest.raises(InputError, match=f"reaches {address}, past the limit"):
         read(path)
+
+
+def test_the_largest_sheet_that_goes_unmeasured_is_within_the_limits():
+    far = [
+        bool(xlsx_package._FAR.search(b' r="%s"' % at)) for at in (b"Z1499999", b"Z1500000", b"AA1")
+    ]
+    assert far == [False, True, True]
+    assert min(sheet.MOST_ROWS, sheet.MOST_CELLS // 26) >= 1_499_999
 
 
 def test_limits_on_size_and_lines(saved, monkeypatch):

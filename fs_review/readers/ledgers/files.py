@@ -72,8 +72,8 @@ def read_file(path: str, settings: Settings, known_references: Collection[str] =
         blanks,
         body.lines,
         _parts(columns, body),
-        *map(repeat, _PRICING_DEFAULTS),
-        strict=False,
+        *(repeat(default, len(blanks)) for default in _PRICING_DEFAULTS),
+        strict=True,
     )
     rows = make_rows(Settlement, progress(records, f"converting {path}", len(blanks)))
     skipped = [
