@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fs_review.grading import f1_scores
+from fs_review.core.grade import f1_scores
 
 __all__ = ["f1_score"]
 

@@ -16,10 +16,10 @@ from pathlib import Path
 
 from benchmarks.filings_changes import changed_copies
 from benchmarks.filings_served import served_rewards
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers import read_statements
 from fs_review.review.importing import import_files
-from fs_review.review.tie_out import tie_out
+from fs_review.tieout.tie_out import tie_out
 
 BASIC = {"unbalanced_balance_sheet", "retained_earnings_mismatch", "cash_mismatch"}
 FOLDER = Path(__file__).resolve().parents[2] / "shared" / "filings"

@@ -4,10 +4,10 @@ from decimal import Decimal
 
 from lxml import etree
 
+from fs_review.core.seeding import Stream
 from fs_review.readers.xbrl.document import load_document
 from fs_review.readers.xbrl.facts import FactIndex, last_digit
 from fs_review.readers.xbrl.locate import locate_statements
-from fs_review.seeding import Stream
 
 STATEMENTS = ("balance", "income", "cash_flow")
 

@@ -6,10 +6,10 @@ Needs the `dev` extra. Takes about ten minutes at full scale.
 import argparse
 from statistics import fmean
 
-from fs_review.review.checks import CHECKS
+from fs_review.core.seeding import digest
+from fs_review.core.spec import DEFAULT_SEED, LEVELS
 from fs_review.review.policies import naive_identities
-from fs_review.seeding import digest
-from fs_review.spec import DEFAULT_SEED, LEVELS
+from fs_review.tieout.checks import CHECKS
 from tests.review import measures
 from tests.review.solver import solve
 

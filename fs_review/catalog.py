@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
+from fs_review.core.spec import DEFAULT_SEED, LEVELS, Spec, require_scoring, require_whole_number
+from fs_review.core.task import Environment, HostedTask
+from fs_review.core.task_files import read_task_file
 from fs_review.reconcile.environment import ENVIRONMENT as RECONCILE
 from fs_review.review.environment import ENVIRONMENT as REVIEW
 from fs_review.review.fixed_sets import TEST_SETS, TRAIN_SETS
 from fs_review.review.statement_set import StatementSet, fixed_task
-from fs_review.spec import DEFAULT_SEED, LEVELS, Spec, require_scoring, require_whole_number
-from fs_review.task import Environment, HostedTask
-from fs_review.task_files import read_task_file
 
 ENVIRONMENTS = {environment.name: environment for environment in (REVIEW, RECONCILE)}
 TRAIN_SIZE = 20_000

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from fs_review.catalog import Catalog, Folder
-from fs_review.spec import DEFAULT_SEED, Spec, require_scoring, require_whole_number
-from fs_review.task import Task
+from fs_review.core.spec import DEFAULT_SEED, Spec, require_scoring, require_whole_number
+from fs_review.core.task import Task
 
 
 def load_task(

@@ -5,12 +5,12 @@ from importlib.util import find_spec
 from typing import Any
 
 from fs_review.catalog import Catalog
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
+from fs_review.core.spec import DEFAULT_SEED
+from fs_review.core.task import HostedTask
 from fs_review.integrations.extras import require_extra
 from fs_review.integrations.single_turn import examples, single_turn_environment
 from fs_review.reconcile.environment import ENVIRONMENT, STARTER_LEVEL
-from fs_review.spec import DEFAULT_SEED
-from fs_review.task import HostedTask
 
 # `verifiers.v1` finds these through `__all__`. They are imported on first use.
 _VERIFIERS_NAMES = ("NullHarness", "SpreadsheetOpsEnv", "SpreadsheetOpsTaskset")

@@ -9,8 +9,8 @@ import pytest
 
 REVIEW_SCRIPT = """
 import json, fs_review
-from fs_review.review.text import render_statements
-from fs_review.seeding import digest
+from fs_review.tieout.text import render_statements
+from fs_review.core.seeding import digest
 
 def content(split, index):
     spec = fs_review.load_task("fs-review", split, index).spec
@@ -32,7 +32,7 @@ REVIEW_DIGESTS = {
 }
 RECONCILE_SCRIPT = """
 import json, fs_review
-from fs_review.seeding import digest
+from fs_review.core.seeding import digest
 
 def content(split, index):
     spec = fs_review.load_task("spreadsheet-ops", split, index).spec

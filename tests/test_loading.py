@@ -5,7 +5,7 @@ import json
 import pytest
 
 import fs_review
-from fs_review.task_files import read_task_file, write_task_file
+from fs_review.core.task_files import read_task_file, write_task_file
 
 SPEC = {
     "format": 1,

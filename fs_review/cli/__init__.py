@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from fs_review.cli import baselines, check, export, import_tasks, reconcile, serve, show
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 
 _COMMANDS = (serve, show, export, baselines, check, reconcile, import_tasks)
 

@@ -8,8 +8,8 @@ from tqdm import tqdm
 
 from fs_review.catalog import ENVIRONMENTS, Catalog
 from fs_review.cli.options import Commands, add_seed_option
-from fs_review.spec import LEVELS, SCORINGS, Spec, require_whole_number
-from fs_review.task import Environment
+from fs_review.core.spec import LEVELS, SCORINGS, Spec, require_whole_number
+from fs_review.core.task import Environment
 
 _SPLITS = ("test", *(f"test-{level}" for level in LEVELS))
 _TASKS = 500

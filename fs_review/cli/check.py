@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fs_review.cli.options import Commands
 from fs_review.cli.statement_files import FILE_HELP, add_statement_options, read_named_statements
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 
 
 def register(commands: Commands) -> None:
@@ -23,8 +23,8 @@ def register(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> int:
-    from fs_review.markup.workpaper import write_workpaper
-    from fs_review.review.tie_out import tie_out
+    from fs_review.tieout.markup.workpaper import write_workpaper
+    from fs_review.tieout.tie_out import tie_out
 
     report = tie_out(read_named_statements(options.file, options))
     if not report.ties:

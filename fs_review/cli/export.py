@@ -4,7 +4,7 @@ import argparse
 import json
 
 from fs_review.cli.options import Commands, add_catalog_options, add_split_arguments, open_catalog
-from fs_review.spec import require_whole_number
+from fs_review.core.spec import require_whole_number
 
 
 def register(commands: Commands) -> None:

@@ -17,7 +17,7 @@ from fs_review.cli.statement_files import (
     is_filing,
     read_named_statements,
 )
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 
 
 def register(commands: Commands) -> None:
@@ -69,8 +69,8 @@ def _is_pair(options: argparse.Namespace) -> bool:
 
 
 def _import_pair(options: argparse.Namespace) -> None:
+    from fs_review.core.task_files import write_task_file
     from fs_review.reconcile.stored import stored_task
-    from fs_review.task_files import write_task_file
 
     if len(options.files) != 2:
         raise InputError("the --ledger and --settlement options need two files, the ledger first")

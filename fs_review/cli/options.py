@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fs_review.catalog import ENVIRONMENTS, Catalog
-from fs_review.spec import DEFAULT_SEED, SCORINGS
+from fs_review.core.spec import DEFAULT_SEED, SCORINGS
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]

@@ -9,7 +9,7 @@ from json.encoder import encode_basestring_ascii as quoted
 from typing import TYPE_CHECKING
 
 from fs_review.cli.options import Commands
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.ledgers.settings import Settings, Side
 from fs_review.reconcile.books import ACCOUNT_EVENTS
 from fs_review.reconcile.matching import Outcome, Reconciliation, reconcile

@@ -10,7 +10,7 @@ from typing import Any
 
 from fs_review.catalog import ENVIRONMENTS, TEST_SIZE, TRAIN_SIZE, Catalog
 from fs_review.cli.options import Commands, add_catalog_options, open_catalog
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.serving.limits import Limits, flag
 from fs_review.serving.listener import listen, url
 

@@ -4,8 +4,8 @@ import argparse
 import re
 from pathlib import Path
 
-from fs_review.errors import InputError
-from fs_review.review.model import Statements
+from fs_review.core.errors import InputError
+from fs_review.tieout.model import Statements
 
 FILE_HELP = "an inline XBRL filing or its .gz, an .xlsx workbook, or a CSV file"
 _FILING_SUFFIXES = (".htm", ".html", ".xhtml", ".xml", ".gz")

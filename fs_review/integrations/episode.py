@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from fs_review.errors import InvalidSubmission
-from fs_review.grading import Grade
-from fs_review.task import ERROR_PREFIX, HostedTask
+from fs_review.core.errors import InvalidSubmission
+from fs_review.core.grade import Grade
+from fs_review.core.task import ERROR_PREFIX, HostedTask
 
 MOST_CALLS = 500
 

@@ -6,11 +6,11 @@ from functools import lru_cache, partial
 from typing import Any
 
 from fs_review.catalog import Catalog, Folder
+from fs_review.core.spec import DEFAULT_SEED
+from fs_review.core.task import HostedTask
+from fs_review.core.tools import Tool
 from fs_review.integrations.episode import Episode
 from fs_review.integrations.extras import require_extra
-from fs_review.spec import DEFAULT_SEED
-from fs_review.task import HostedTask
-from fs_review.tools import Tool
 
 __all__ = ["grpo_inputs"]
 

@@ -29,10 +29,10 @@ from inspect_ai.tool import Tool as InspectTool
 from inspect_ai.tool import ToolDef, ToolParams
 
 from fs_review.catalog import ENVIRONMENTS, Catalog
+from fs_review.core.spec import DEFAULT_SEED, Spec
+from fs_review.core.tools import Tool
 from fs_review.integrations.episode import MOST_CALLS, EnvironmentFault, Episode
 from fs_review.integrations.tallies import figures, tally
-from fs_review.spec import DEFAULT_SEED, Spec
-from fs_review.tools import Tool
 
 # The key of the sample's store that holds the score as it stands. The model never sees the store.
 _STANDING = "fs_review:standing"

@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from fs_review.errors import InputError, InvalidSubmission, shown
-from fs_review.grading import Grade
-from fs_review.task import ERROR_PREFIX, HostedTask
-from fs_review.tools import Tool
+from fs_review.core.errors import InputError, InvalidSubmission, shown
+from fs_review.core.grade import Grade
+from fs_review.core.task import ERROR_PREFIX, HostedTask
+from fs_review.core.tools import Tool
 
 # A failed attempt may read the whole reply, so this keeps the search linear in its length.
 _MOST_ATTEMPTS = 32

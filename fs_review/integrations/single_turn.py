@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fs_review.catalog import Catalog
-from fs_review.errors import InputError
-from fs_review.grading import Grade
+from fs_review.core.errors import InputError
+from fs_review.core.grade import Grade
+from fs_review.core.spec import Spec
+from fs_review.core.task import HostedTask
 from fs_review.integrations.replies import grade_reply
-from fs_review.spec import Spec
-from fs_review.task import HostedTask
 
 Example = dict[str, Any]
 

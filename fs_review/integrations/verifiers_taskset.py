@@ -7,12 +7,12 @@ import verifiers.v1 as vf
 from verifiers.v1.harnesses.null import NullHarness
 
 from fs_review.catalog import Catalog
-from fs_review.errors import InputError
-from fs_review.grading import Grade
+from fs_review.core.errors import InputError
+from fs_review.core.grade import Grade
+from fs_review.core.spec import DEFAULT_SEED
 from fs_review.integrations.replies import MOST_REPLIES, correction
 from fs_review.integrations.single_turn import grade_example
 from fs_review.reconcile.environment import ENVIRONMENT
-from fs_review.spec import DEFAULT_SEED
 
 # Without a harness among a package's exports, verifiers gives the model a shell.
 __all__ = ["NullHarness", "SpreadsheetOpsEnv", "SpreadsheetOpsTaskset"]

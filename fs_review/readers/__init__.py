@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fs_review.review.model import Statements
+from fs_review.tieout.model import Statements
 
 
 def read_statements(path: Path) -> Statements:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from fs_review.readers.structure_fit import Fit, Signs, fit, flipped, series, tying_flips
 from fs_review.readers.structure_labels import Hint, Totality, hint_for, is_cost
-from fs_review.review.model import Line, Table
+from fs_review.tieout.model import Line, Table
 
 Hints = Mapping[Line, Hint]
 

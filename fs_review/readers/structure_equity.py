@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from fs_review.readers.structure import Hints, infer_run
 from fs_review.readers.structure_fit import Fit, Signs, fit, flipped, series
-from fs_review.review.model import Table
+from fs_review.tieout.model import Table
 
 _MOST_COLUMNS = 30
 

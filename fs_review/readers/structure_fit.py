@@ -8,7 +8,7 @@ from itertools import combinations
 from math import log10
 from typing import NamedTuple
 
-from fs_review.review.model import Figure
+from fs_review.tieout.model import Figure
 
 # (value, rounding step) at each place where the sum is tested, None where blank.
 Series = Sequence[tuple[float, float] | None]

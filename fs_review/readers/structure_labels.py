@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 
-from fs_review.review.model import Line
+from fs_review.tieout.model import Line
 
 
 class Totality(IntEnum):

@@ -1,7 +1,7 @@
 """What the generators of all levels draw: IDs, prices, and the ways that a figure goes wrong."""
 
-from fs_review.money import divide_rounded
-from fs_review.seeding import Stream
+from fs_review.core.money import divide_rounded
+from fs_review.core.seeding import Stream
 
 
 class Ids:

@@ -1,13 +1,13 @@
 """The spreadsheet-ops environment, as its hosts see it."""
 
+from fs_review.core.spec import Spec
+from fs_review.core.task import Environment
 from fs_review.reconcile import month, two_sheets
 from fs_review.reconcile.matching import reconcile
 from fs_review.reconcile.policies import POLICIES
 from fs_review.reconcile.report import SUBMIT_REPORT
 from fs_review.reconcile.stored import open_stored
 from fs_review.reconcile.task import Case, ReconcileTask
-from fs_review.spec import Spec
-from fs_review.task import Environment
 
 # The level of `train` and `test`.
 STARTER_LEVEL = 2

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from fs_review.core.seeding import Stream
+from fs_review.core.spec import Spec
 from fs_review.reconcile.books import (
     CHARGEBACK,
     PAYMENT,
@@ -28,8 +30,6 @@ from fs_review.reconcile.report import (
     ORPHAN,
 )
 from fs_review.reconcile.settling import Settler
-from fs_review.seeding import Stream
-from fs_review.spec import Spec
 
 # An event can follow only an earlier one of this list.
 _EVENTS = (PAYMENT, REFUND, CHARGEBACK, REVERSAL)

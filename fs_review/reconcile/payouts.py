@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fs_review.core.seeding import Stream
 from fs_review.reconcile.books import (
     ACCOUNT_FEE,
     RESERVE_HOLD,
@@ -11,7 +12,6 @@ from fs_review.reconcile.books import (
 )
 from fs_review.reconcile.draws import Ids, misstated
 from fs_review.reconcile.processor import Processor, in_minor_units
-from fs_review.seeding import Stream
 
 _OTHER_BUSINESS = (
     ("Payroll", -1),

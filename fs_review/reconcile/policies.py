@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from fs_review.core.task import Policy
 from fs_review.reconcile.report import MATCHED, MISSING, Evidence, Report, ReportRow, Total
 from fs_review.reconcile.task import ReconcileTask
-from fs_review.task import Policy
 
 
 def _empty(task: ReconcileTask) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from datetime import date, timedelta
 
-from fs_review.money import divide_rounded
+from fs_review.core.money import divide_rounded
+from fs_review.core.seeding import Stream
 from fs_review.reconcile.books import CHARGEBACK, PAYMENT, REFUND, REVERSAL
 from fs_review.reconcile.terms import ONE_DAY, RATE_SCALE, Calendar, Currency, Fee, Pricing, Rate
-from fs_review.seeding import Stream
 
 # By decimals: rough worth of one major unit, in millionths of a US dollar.
 _WORTH_BY_DECIMALS = {

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-from fs_review.errors import InvalidSubmission, shown
+from fs_review.core.errors import InvalidSubmission, shown
+from fs_review.core.tools import Tool
 from fs_review.reconcile.report import closed_object
 from fs_review.reconcile.sheets import Sheet, csv_text
 from fs_review.reconcile.sql import database_image, run_query
 from fs_review.reconcile.sql_worker import CPU_SECONDS, MEMORY_MIB
-from fs_review.tools import Tool
 
 MOST_ROWS = 200
 MOST_TEXT = 24_000

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from fs_review.tools import Tool
+from fs_review.core.tools import Tool
 
 MATCHED = "matched"
 IN_TRANSIT = "in_transit"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
-from fs_review.grading import Grade, f1_scores
+from fs_review.core.grade import Grade, f1_scores
 from fs_review.reconcile.report import MATCHED, STATUSES, Evidence, Report, ReportRow
 
 WEIGHTS = {"rows": Fraction(65, 100), "totals": Fraction(15, 100), "exceptions": Fraction(20, 100)}

@@ -2,12 +2,12 @@
 
 from datetime import date
 
-from fs_review.money import divide_rounded
+from fs_review.core.money import divide_rounded
+from fs_review.core.seeding import Stream
 from fs_review.reconcile.books import LedgerRow, Settlement
 from fs_review.reconcile.draws import Ids, misstated
 from fs_review.reconcile.processor import Processor
 from fs_review.reconcile.report import AMOUNT, CURRENCY, DUPLICATE, FEE, FX, IN_TRANSIT, MISSING
-from fs_review.seeding import Stream
 
 
 class Settler:

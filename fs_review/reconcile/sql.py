@@ -10,7 +10,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import closing
 
-from fs_review.errors import InvalidSubmission
+from fs_review.core.errors import InvalidSubmission
 from fs_review.reconcile import sql_worker
 from fs_review.reconcile.sheets import Sheet
 

@@ -6,13 +6,13 @@ The prompt and the key are stored, so a later change to the rules leaves the tas
 from dataclasses import replace
 from typing import Any
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
+from fs_review.core.spec import LARGEST_NUMBER, Spec
 from fs_review.reconcile.books import Books, with_distinct_ids
 from fs_review.reconcile.matching import reconcile
 from fs_review.reconcile.report import MATCHED, Evidence, Report, ReportRow, Total
 from fs_review.reconcile.sheets import Sheet
 from fs_review.reconcile.task import Case, ReconcileTask
-from fs_review.spec import LARGEST_NUMBER, Spec
 
 MOST_ROWS = 100_000
 LONGEST_CELL = 500

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from fs_review.grading import Grade
+from fs_review.core.grade import Grade
+from fs_review.core.spec import Spec
+from fs_review.core.task import HostedTask
 from fs_review.reconcile.books import Books
 from fs_review.reconcile.matching import Reconciliation, orphan_type
 from fs_review.reconcile.prompt import write_prompt
@@ -12,8 +14,6 @@ from fs_review.reconcile.reading import READING_TOOLS, SheetReader
 from fs_review.reconcile.report import MATCHED, PAYOUT, SUBMIT_REPORT, Report
 from fs_review.reconcile.scoring import Key
 from fs_review.reconcile.sheets import Sheet, sheets_of
-from fs_review.spec import Spec
-from fs_review.task import HostedTask
 
 
 @dataclass(frozen=True, slots=True)

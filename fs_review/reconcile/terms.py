@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from fs_review.money import divide_rounded
+from fs_review.core.money import divide_rounded
 
 RATE_SCALE = 10**6
 ONE_DAY = timedelta(days=1)

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from fs_review.core.seeding import Stream
+from fs_review.core.spec import Spec
 from fs_review.reconcile.books import Books, LedgerRow, Settlement
 from fs_review.reconcile.draws import Ids, Shop, misstated, refunded
 from fs_review.reconcile.report import AMOUNT, CURRENCY, DUPLICATE, MATCHED, MISSING
-from fs_review.seeding import Stream
-from fs_review.spec import Spec
 
 _FAULTS = (MISSING, DUPLICATE, CURRENCY, AMOUNT)
 _CURRENCIES = ("USD", "EUR", "GBP", "CAD", "AUD", "CHF")

@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from fs_review.errors import InvalidSubmission, shown
-from fs_review.money import divide_rounded
+from fs_review.core.errors import InvalidSubmission, shown
+from fs_review.core.money import divide_rounded
 
 # With no powers, this also bounds the size of a result.
 LONGEST_EXPRESSION = 2000

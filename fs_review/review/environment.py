@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from fs_review.review.checks import CHECKS
+from fs_review.core.spec import Spec
+from fs_review.core.task import Environment, HostedTask
 from fs_review.review.generator import generate
 from fs_review.review.policies import POLICIES
 from fs_review.review.score import SUBMIT_FINDINGS
-from fs_review.spec import Spec
-from fs_review.task import Environment, HostedTask
+from fs_review.tieout.checks import CHECKS
 
 
 def _open_stored(spec: Spec, stored: dict[str, Any]) -> HostedTask:

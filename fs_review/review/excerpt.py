@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
-from fs_review.review.checks import Tie, find_ties
-from fs_review.review.checks.tie import total
-from fs_review.review.model import Figure, Line, Statements, Table
 from fs_review.review.stored import open_statements, store_statements
-from fs_review.review.tie_out import is_repeat
+from fs_review.tieout.checks import Tie, find_ties
+from fs_review.tieout.checks.tie import total
+from fs_review.tieout.model import Figure, Line, Statements, Table
+from fs_review.tieout.tie_out import is_repeat
 
 # The statements that a selection leaves out, by the prefix of their roles.
 _SELECTIONS = ((), ("equity.", "comprehensive."), ("equity.",), ("comprehensive.",))

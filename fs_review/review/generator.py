@@ -2,14 +2,14 @@
 
 from functools import cache, lru_cache
 
-from fs_review.review.checks import CHECKS, Check
+from fs_review.core.seeding import Stream
+from fs_review.core.spec import Spec
 from fs_review.review.layout.assemble import clean_statements
 from fs_review.review.levels import LEVELS
 from fs_review.review.planting import plant_defects
 from fs_review.review.prompt import Brief, write_prompt
 from fs_review.review.task import ReviewTask
-from fs_review.seeding import Stream
-from fs_review.spec import Spec
+from fs_review.tieout.checks import CHECKS, Check
 
 # Exactly 3 of every 20 tasks are clean, at hashed positions, so a small split holds 15% too.
 _BLOCK = 20

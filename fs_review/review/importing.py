@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fs_review.errors import InputError
-from fs_review.review.checks import CHECKS, find_ties
+from fs_review.core.errors import InputError
+from fs_review.core.seeding import Stream, digest
+from fs_review.core.spec import require_whole_number
+from fs_review.core.task_files import write_task_file
 from fs_review.review.excerpt import copy_of, even_out_digits, excerpts
-from fs_review.review.key import Defect
-from fs_review.review.model import Figure, Statements, size
 from fs_review.review.planting import plant_defects
 from fs_review.review.prompt import Brief, write_prompt
 from fs_review.review.scope import describe_scope
 from fs_review.review.stored import Json, store_statements, store_task
-from fs_review.review.tie_out import tie_out
-from fs_review.seeding import Stream, digest
-from fs_review.spec import require_whole_number
-from fs_review.task_files import write_task_file
+from fs_review.tieout.checks import CHECKS, find_ties
+from fs_review.tieout.key import Defect
+from fs_review.tieout.model import Figure, Statements, size
+from fs_review.tieout.tie_out import tie_out
 
 MOST_VARIANTS = 1_000
 # One clean task to six variants is about the share of clean tasks in the generated splits.

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from fs_review.review.checks.facts import Facts
-from fs_review.review.checks.tie import total
-from fs_review.review.key import json_number
-from fs_review.review.model import Number
+from fs_review.core.task import Policy
 from fs_review.review.task import ReviewTask
-from fs_review.task import Policy
+from fs_review.tieout.checks.facts import Facts
+from fs_review.tieout.checks.tie import total
+from fs_review.tieout.key import json_number
+from fs_review.tieout.model import Number
 
 # The naive reader is granted some sense of rounding.
 _NAIVE_TOLERANCE = 2

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from fs_review.review.checks import CHECKS
-from fs_review.review.model import Statements
-from fs_review.review.text import render_heading, render_statements
+from fs_review.tieout.checks import CHECKS
+from fs_review.tieout.model import Statements
+from fs_review.tieout.text import render_heading, render_statements
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from fs_review.errors import InvalidSubmission
+from fs_review.core.errors import InvalidSubmission
+from fs_review.core.tools import Tool
 from fs_review.review.calculator import LONGEST_EXPRESSION, calculate
-from fs_review.review.model import Statements
-from fs_review.review.text import heading_row, render_line, render_table
-from fs_review.tools import Tool
+from fs_review.tieout.model import Statements
+from fs_review.tieout.text import heading_row, render_line, render_table
 
 _LONGEST_QUERY = 200
 _MOST_MATCHES = 40

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from fs_review.review.checks import Tie
-from fs_review.review.model import Column, Figure, Line, Period, Statements, Table, Term
+from fs_review.tieout.checks import Tie
+from fs_review.tieout.model import Column, Figure, Line, Period, Statements, Table, Term
 
 _DOWN = (
     "casting_error",

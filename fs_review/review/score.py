@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from fs_review.errors import InvalidSubmission
-from fs_review.grading import Grade, f1_scores
-from fs_review.review.checks import CHECKS
-from fs_review.review.key import Defect, json_number
-from fs_review.review.model import size
-from fs_review.tools import Tool
+from fs_review.core.errors import InvalidSubmission
+from fs_review.core.grade import Grade, f1_scores
+from fs_review.core.tools import Tool
+from fs_review.tieout.checks import CHECKS
+from fs_review.tieout.key import Defect, json_number
+from fs_review.tieout.model import size
 
 _LARGEST_DIFFERENCE = 10**18
 # A model that subtracts in floating point may send 0.15000000000000002 for 0.15.

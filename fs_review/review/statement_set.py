@@ -5,15 +5,15 @@ from dataclasses import dataclass, fields
 from datetime import date
 from functools import cached_property
 
-from fs_review.errors import InputError, shown
-from fs_review.review.checks import CHECKS, find_ties
-from fs_review.review.key import Defect, Workings
-from fs_review.review.model import Column, Line, Period, Statements, Table
+from fs_review.core.errors import InputError, shown
+from fs_review.core.seeding import digest
+from fs_review.core.spec import Spec
 from fs_review.review.prompt import Brief, write_prompt
 from fs_review.review.tables import TableBuilder, added
 from fs_review.review.task import ReviewTask
-from fs_review.seeding import digest
-from fs_review.spec import Spec
+from fs_review.tieout.checks import CHECKS, find_ties
+from fs_review.tieout.key import Defect, Workings
+from fs_review.tieout.model import Column, Line, Period, Statements, Table
 
 BASIC_KINDS = ("unbalanced_balance_sheet", "retained_earnings_mismatch", "cash_mismatch")
 _BRIEF = Brief(BASIC_KINDS, most_defects=None, small=True, by_kind_alone=True)

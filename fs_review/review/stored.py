@@ -6,11 +6,11 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from fs_review.errors import InputError, shown
-from fs_review.review.key import Break, Defect
-from fs_review.review.model import Column, Figure, Line, Number, Period, Statements, Table
+from fs_review.core.errors import InputError, shown
+from fs_review.core.spec import Spec
 from fs_review.review.task import ReviewTask
-from fs_review.spec import Spec
+from fs_review.tieout.key import Break, Defect
+from fs_review.tieout.model import Column, Figure, Line, Number, Period, Statements, Table
 
 VERSION = 1
 

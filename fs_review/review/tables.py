@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from fs_review.money import divide_rounded
-from fs_review.review.model import Column, Figure, Line, Period, Table
+from fs_review.core.money import divide_rounded
+from fs_review.tieout.model import Column, Figure, Line, Period, Table
 
 Amounts = Sequence[int | None]
 

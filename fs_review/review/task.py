@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fs_review.grading import Grade
-from fs_review.review.key import Defect, json_number
-from fs_review.review.model import Statements
+from fs_review.core.grade import Grade
+from fs_review.core.spec import Spec
+from fs_review.core.task import HostedTask
 from fs_review.review.reading import READING_TOOLS, run_reading_tool
 from fs_review.review.score import SUBMIT_FINDINGS, grade_findings, parse_findings
-from fs_review.spec import Spec
-from fs_review.task import HostedTask
+from fs_review.tieout.key import Defect, json_number
+from fs_review.tieout.model import Statements
 
 
 class ReviewTask(HostedTask):

@@ -14,8 +14,8 @@ from openreward.environments.types import (
 )
 
 from fs_review.catalog import ENVIRONMENTS, Catalog
+from fs_review.core.tools import Tool
 from fs_review.serving.tasks import Summary
-from fs_review.tools import Tool
 
 
 class Adapter(Environment):

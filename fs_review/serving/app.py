@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from fs_review.catalog import Catalog
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.serving import page
 from fs_review.serving.adapter import adapt
 from fs_review.serving.bodies import encode

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from fs_review.errors import InvalidSubmission
+from fs_review.core.errors import InvalidSubmission
+from fs_review.core.task import ERROR_PREFIX, HostedTask
 from fs_review.serving.bodies import encode, parse
 from fs_review.serving.limits import Limits
-from fs_review.task import ERROR_PREFIX, HostedTask
 
 # The same for every grade: the key goes in the metadata, which the model does not see.
 _GRADED = "Submission received. The episode is over."

@@ -5,12 +5,12 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+from fs_review.core.task import ERROR_PREFIX
 from fs_review.serving.calls import Outcome, not_run, output, run_call, run_unparsed_call
 from fs_review.serving.limits import Limits
 from fs_review.serving.memory import Memory
 from fs_review.serving.tasks import Lease, Tasks
 from fs_review.serving.telemetry import Telemetry
-from fs_review.task import ERROR_PREFIX
 
 # A client whose connection breaks asks for the result again by its ID.
 _KEPT_RESULTS = 16

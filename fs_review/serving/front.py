@@ -9,7 +9,7 @@ import time
 from openreward.environments.types import ScoreGroup
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
 from fs_review.serving.bodies import PastLimit, encode
 from fs_review.serving.episodes import Services
 from fs_review.serving.exchange import JSON, SMALL_BODY, Disconnected, Exchange

@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from fs_review.errors import InputError
-from fs_review.spec import LARGEST_NUMBER
+from fs_review.core.errors import InputError
+from fs_review.core.spec import LARGEST_NUMBER
 
 MIB = 2**20
 

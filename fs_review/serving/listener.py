@@ -6,7 +6,7 @@ import socket
 import sys
 from contextlib import suppress
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 
 # A trainer opens thousands of connections in one go. The system may cap this.
 BACKLOG = 16_384

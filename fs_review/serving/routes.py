@@ -18,7 +18,8 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel, ValidationError
 
 from fs_review.catalog import ENVIRONMENTS
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
+from fs_review.core.spec import Spec
 from fs_review.serving.adapter import Adapter
 from fs_review.serving.bodies import PastLimit, encode, parse
 from fs_review.serving.calls import Outcome, envelope, parse_envelope
@@ -34,7 +35,6 @@ from fs_review.serving.exchange import (
 )
 from fs_review.serving.refusals import Refusal, malformed
 from fs_review.serving.sessions import Sessions
-from fs_review.spec import Spec
 
 Model = TypeVar("Model", bound=BaseModel)
 Handler = Callable[[Exchange], Awaitable[None]]

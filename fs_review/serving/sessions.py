@@ -3,11 +3,11 @@
 import asyncio
 import time
 
+from fs_review.core.spec import Spec
 from fs_review.serving.adapter import Adapter
 from fs_review.serving.episodes import Episode, Services
 from fs_review.serving.refusals import Refusal
 from fs_review.serving.sdk import SdkServer
-from fs_review.spec import Spec
 
 _CLOSINGS_IN_ONE_TURN = 100
 

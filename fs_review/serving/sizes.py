@@ -4,8 +4,8 @@ import gc
 import sys
 from types import FunctionType, ModuleType
 
-from fs_review.task import HostedTask
-from fs_review.tools import Tool
+from fs_review.core.task import HostedTask
+from fs_review.core.tools import Tool
 
 _SAMPLE = 24
 _SHARED_BY_ALL = (type, ModuleType, FunctionType, Tool)

@@ -11,6 +11,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from fs_review.catalog import Catalog
+from fs_review.core.spec import Spec
+from fs_review.core.task import HostedTask
+from fs_review.core.tools import Tool
 from fs_review.serving.bodies import encode
 from fs_review.serving.calls import text_block
 from fs_review.serving.limits import MIB, Limits
@@ -18,9 +21,6 @@ from fs_review.serving.memory import Memory
 from fs_review.serving.sizes import size_by_prompt, size_by_sampling
 from fs_review.serving.worker import on_kept_task, on_passing_task
 from fs_review.serving.workers import Worker
-from fs_review.spec import Spec
-from fs_review.task import HostedTask
-from fs_review.tools import Tool
 
 T = TypeVar("T")
 

@@ -20,7 +20,7 @@ from prometheus_client import (
     generate_latest,
 )
 
-from fs_review.spec import Spec
+from fs_review.core.spec import Spec
 
 LOG_FORMAT = 1
 _MOST_WAITING_LINES = 50_000

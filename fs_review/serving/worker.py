@@ -16,11 +16,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, BinaryIO, Literal, NamedTuple, TypeVar
 
 from fs_review.catalog import Catalog
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
+from fs_review.core.spec import Spec
+from fs_review.core.task import HostedTask
 from fs_review.serving.bodies import PastLimit
 from fs_review.serving.refusals import Refusal
-from fs_review.spec import Spec
-from fs_review.task import HostedTask
 
 T = TypeVar("T")
 # Builds queue apart from calls, and a slow query holds up only one of the threads for calls.

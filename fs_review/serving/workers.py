@@ -16,8 +16,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from fs_review.catalog import Catalog
+from fs_review.core.spec import Spec
 from fs_review.serving.worker import LENGTH, Job, Lane, Reply, adopt, forget, framed
-from fs_review.spec import Spec
 
 T = TypeVar("T")
 

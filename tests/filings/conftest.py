@@ -1,7 +1,7 @@
 import pytest
 
 from fs_review.readers import read_statements
-from fs_review.review.tie_out import tie_out
+from fs_review.tieout.tie_out import tie_out
 from tests.filings.writing import Filing
 
 

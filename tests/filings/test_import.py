@@ -8,9 +8,9 @@ import pytest
 
 import fs_review
 from fs_review.cli import main
-from fs_review.review.checks import find_ties
-from fs_review.review.text import render_statements
-from fs_review.task_files import write_task_file
+from fs_review.core.task_files import write_task_file
+from fs_review.tieout.checks import find_ties
+from fs_review.tieout.text import render_statements
 from tests.filings.writing import Filing
 from tests.servers import running_server
 

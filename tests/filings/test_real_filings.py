@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from fs_review.readers import read_statements
-from fs_review.review.tie_out import tie_out
+from fs_review.tieout.tie_out import tie_out
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "filings"
 

@@ -3,10 +3,10 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fs_review.core.seeding import Stream
 from fs_review.readers.structure import infer_sums
-from fs_review.review.checks import find_ties
-from fs_review.review.model import Column, Figure, Line, Statements, Table
-from fs_review.seeding import Stream
+from fs_review.tieout.checks import find_ties
+from fs_review.tieout.model import Column, Figure, Line, Statements, Table
 
 
 def table_of(*specs):

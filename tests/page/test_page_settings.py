@@ -7,13 +7,13 @@ import httpx
 import pytest
 
 import fs_review
+from fs_review.core.spec import Spec
+from fs_review.core.task_files import write_task_file
 from fs_review.reconcile.books import Books, LedgerRow, Settlement
 from fs_review.reconcile.stored import stored_task
 from fs_review.review.fixed_sets import TEST_SETS
 from fs_review.review.statement_set import fixed_task
 from fs_review.review.stored import store_task
-from fs_review.spec import Spec
-from fs_review.task_files import write_task_file
 from tests.page.player import expect
 from tests.servers import running_server, wait_until
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 
 import fs_review
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
+from fs_review.core.spec import Spec
+from fs_review.core.task_files import write_task_file
 from fs_review.reconcile.books import Books, LedgerRow, Settlement
 from fs_review.reconcile.stored import open_stored, stored_task
-from fs_review.spec import Spec
-from fs_review.task_files import write_task_file
 from tests.reconcile import solver
 from tests.reconcile.cases import EMPTY, QUICK, awkward_books
 

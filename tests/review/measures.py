@@ -7,7 +7,7 @@ from functools import cache
 from statistics import fmean
 
 import fs_review
-from fs_review.review.text import render_statements
+from fs_review.tieout.text import render_statements
 
 _FIGURE = re.compile(r"\(?-?\d[\d,]*(?:\.\d+)?\)?")
 _LABEL_BUCKETS = 64

@@ -6,16 +6,16 @@ from functools import cache
 
 import pytest
 
+from fs_review.core.seeding import Stream
+from fs_review.core.spec import Spec
 from fs_review.review.books.company import LOOK_ALIKES, found_company
 from fs_review.review.books.profiles import PROFILES
 from fs_review.review.books.trading import keep_books
-from fs_review.review.checks import find_ties
-from fs_review.review.checks.facts import Facts
-from fs_review.review.checks.tie import total
 from fs_review.review.layout.assemble import clean_statements
 from fs_review.review.levels import LEVELS
-from fs_review.seeding import Stream
-from fs_review.spec import Spec
+from fs_review.tieout.checks import find_ties
+from fs_review.tieout.checks.facts import Facts
+from fs_review.tieout.checks.tie import total
 from tests.review.measures import sample
 
 MAY_BE_NEGATIVE = ("retained_earnings", "treasury", "aoci")

@@ -6,9 +6,9 @@ from statistics import fmean
 import pytest
 
 import fs_review
-from fs_review.review.checks import CHECKS
+from fs_review.core.spec import LEVELS
 from fs_review.review.policies import naive_identities
-from fs_review.spec import LEVELS
+from fs_review.tieout.checks import CHECKS
 from tests.review import measures
 from tests.review.measures import sample
 from tests.review.solver import solve

@@ -2,12 +2,12 @@
 
 import pytest
 
-from fs_review.review.checks import CHECKS, find_ties
+from fs_review.core.seeding import Stream
+from fs_review.core.spec import Spec
 from fs_review.review.layout.assemble import clean_statements
 from fs_review.review.levels import LEVELS
 from fs_review.review.planting import plant_defects
-from fs_review.seeding import Stream
-from fs_review.spec import Spec
+from fs_review.tieout.checks import CHECKS, find_ties
 from tests.review.measures import sample
 
 each_level = pytest.mark.parametrize("level", LEVELS)

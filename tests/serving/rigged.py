@@ -11,8 +11,8 @@ from pathlib import Path
 
 from fs_review import Grade
 from fs_review.catalog import ENVIRONMENTS, Catalog
-from fs_review.task import HostedTask
-from fs_review.tools import Tool
+from fs_review.core.task import HostedTask
+from fs_review.core.tools import Tool
 
 COMMAND = (sys.executable, "-m", "tests.serving.rigged")
 SEED = 666

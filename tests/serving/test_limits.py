@@ -12,11 +12,11 @@ from openreward.api._session.http import AuthenticationError
 
 from fs_review import load_task
 from fs_review.catalog import Catalog
+from fs_review.core.spec import Spec
+from fs_review.core.task_files import write_task_file
 from fs_review.reconcile import two_sheets
 from fs_review.reconcile.stored import stored_task
 from fs_review.serving.limits import MIB, Limits, flag
-from fs_review.spec import Spec
-from fs_review.task_files import write_task_file
 from tests.servers import ROOT, running_server, wait_until
 from tests.serving.wire import Wire
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.ledgers.files import read_file
 from fs_review.readers.ledgers.settings import Settings
 from fs_review.readers.tables import delimited, open_sheets, sheet, xlsx_package

@@ -3,7 +3,7 @@
 import pytest
 
 from fs_review.readers.workbooks.statements import read_spreadsheet
-from fs_review.review.tie_out import tie_out
+from fs_review.tieout.tie_out import tie_out
 
 BALANCE = """\
 Balance sheet

@@ -10,10 +10,10 @@ import openpyxl
 import pytest
 
 import fs_review
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.workbooks.dates import read_period
 from fs_review.readers.workbooks.statements import read_spreadsheet
-from fs_review.review.tie_out import tie_out
+from fs_review.tieout.tie_out import tie_out
 from tests.spreadsheets import layouts
 from tests.spreadsheets.writing import statements_as_csv, statements_as_xlsx, write_csv, write_xlsx
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 import openpyxl
 from openpyxl.styles import Alignment
 
-from fs_review.review.text import format_number
+from fs_review.tieout.text import format_number
 
 
 def write_csv(path, rows, *, separator=",", encoding="utf-8"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
 from fs_review.readers.ledgers.body import Body
 from fs_review.readers.ledgers.columns import DIRECTIONS, Columns
 from fs_review.readers.ledgers.currencies import currency_code, decimals_of, may_stand_for

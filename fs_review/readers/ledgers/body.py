@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
 from fs_review.readers.ledgers.columns import Columns
 from fs_review.readers.ledgers.currencies import currency_code
 from fs_review.readers.ledgers.header import Header

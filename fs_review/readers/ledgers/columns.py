@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.ledgers.header import Header, MoneyColumns, Table
 from fs_review.readers.ledgers.layouts import PLAIN, squeezed
 from fs_review.readers.tables import cell_text

@@ -8,7 +8,7 @@ from datetime import date
 from itertools import repeat
 from typing import cast
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
 from fs_review.readers.ledgers.amounts import Figures, read_amounts
 from fs_review.readers.ledgers.body import TOTAL, Body, Skipped, read_body
 from fs_review.readers.ledgers.columns import Columns, find_columns, unclear_reference

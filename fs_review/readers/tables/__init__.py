@@ -2,7 +2,7 @@
 
 import os
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.tables.delimited import DelimitedSheet
 from fs_review.readers.tables.sheet import LARGEST_FILE, Cell, Row, Sheet, cell_text
 from fs_review.readers.tables.xlsx import open_workbook

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import cast
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.tables.encoding import find_encoding
 from fs_review.readers.tables.sheet import MOST_ROWS, Row, Sheet
 

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
 
 # UTF-32 comes first, as its little-endian mark starts with UTF-16's.
 _MARKS = (

@@ -7,7 +7,7 @@ from decimal import Decimal
 from math import isfinite
 from typing import Literal, NamedTuple
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
 from fs_review.readers.tables.sheet import Cell, cell_text, stored_number
 from fs_review.readers.tables.xlsx_package import UNSAVED_FORMULA
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.tables.sheet import Cell, Row, Sheet, Style
 from fs_review.readers.tables.xlsx_package import Package
 

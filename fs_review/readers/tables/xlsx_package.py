@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from lxml import etree
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.tables.sheet import (
     LARGEST_UNZIPPED,
     MOST_CELLS,

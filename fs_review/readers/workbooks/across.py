@@ -9,9 +9,9 @@ from fs_review.readers.workbooks import labels
 from fs_review.readers.workbooks.dates import months_between
 from fs_review.readers.workbooks.draft import Draft, Entry
 from fs_review.readers.workbooks.equity import counts_shares, is_total_column
-from fs_review.review.checks.facts import Facts
-from fs_review.review.checks.tie import Tie
-from fs_review.review.model import Period, Statements
+from fs_review.tieout.checks.facts import Facts
+from fs_review.tieout.checks.tie import Tie
+from fs_review.tieout.model import Period, Statements
 
 _ALL_EQUITY = re.compile(r"\b(equity|total|funds|capital|net assets|shares?|stock)\b")
 

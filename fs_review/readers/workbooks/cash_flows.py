@@ -9,7 +9,7 @@ from fs_review.readers.workbooks.dates import read_period
 from fs_review.readers.workbooks.draft import Draft, Entry
 from fs_review.readers.workbooks.income import is_loss_without_brackets
 from fs_review.readers.workbooks.mapping import Mapping
-from fs_review.review.checks.cash import WORKING_ASSETS, WORKING_LIABILITIES
+from fs_review.tieout.checks.cash import WORKING_ASSETS, WORKING_LIABILITIES
 
 _SECTIONS = ("operating", "investing", "financing")
 _SECTION_ROLES = tuple(f"cash_flow.{name}" for name in _SECTIONS)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
 from fs_review.readers.structure import infer_sums
 from fs_review.readers.structure_fit import Fit, Signs, fit, flipped, series
 from fs_review.readers.structure_labels import Totality, hint_for

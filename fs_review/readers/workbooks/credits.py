@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fs_review.readers.workbooks.draft import Draft, Entry
-from fs_review.review.model import Number
+from fs_review.tieout.model import Number
 
 
 def reverse_credits(drafts: Sequence[Draft]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fs_review.readers.workbooks import labels
 from fs_review.readers.workbooks.dates import Wording
 from fs_review.readers.workbooks.labels import Kind
-from fs_review.review.model import Line, Number, Table
+from fs_review.tieout.model import Line, Number, Table
 
 
 @dataclass(slots=True, eq=False)

@@ -6,14 +6,14 @@ from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
 from fs_review.readers.tables.numbers import MARKS, Mark, decide_mark
 from fs_review.readers.workbooks.dates import read_caption
 from fs_review.readers.workbooks.draft import Draft, Entry
 from fs_review.readers.workbooks.grid import Grid, GridRow, Placed
 from fs_review.readers.workbooks.labels import Kind, plain
 from fs_review.readers.workbooks.mapping import IGNORE, Mapping
-from fs_review.review.model import Column, Figure, Line, Number, Table, size
+from fs_review.tieout.model import Column, Figure, Line, Number, Table, size
 
 _SIGN = r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|jpy|inr|zar))"
 _SCALES = {

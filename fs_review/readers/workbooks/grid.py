@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
 from fs_review.readers.tables.numbers import why_no_number
 from fs_review.readers.tables.sheet import Style
 from fs_review.readers.workbooks import labels

@@ -17,7 +17,7 @@ from fs_review.readers.workbooks.casting import (
 from fs_review.readers.workbooks.draft import Draft, Entry
 from fs_review.readers.workbooks.figures import scale_in
 from fs_review.readers.workbooks.mapping import Mapping
-from fs_review.review.model import Line
+from fs_review.tieout.model import Line
 
 _RESULTS = ("gross_profit", "operating_profit", "pretax", "net_income")
 # Other results that run on from the top of the statement.

@@ -18,7 +18,7 @@ from fs_review.readers.workbooks.rolls import (
     find_rolls,
     give_roll_roles,
 )
-from fs_review.review.model import Period
+from fs_review.tieout.model import Period
 
 # The role of the last total, and what it may be called besides "Total".
 _BOTTOM_LINES: dict[Kind, tuple[str, str]] = {

@@ -14,7 +14,7 @@ from fs_review.readers.workbooks.dates import (
     read_period,
 )
 from fs_review.readers.workbooks.draft import Draft
-from fs_review.review.model import Column, Line, Period
+from fs_review.tieout.model import Column, Line, Period
 
 # Tables of balances. The others are of flows.
 _AT_A_DATE = ("balance", "cash_bridge", "receivables", "inventory", "maturities")

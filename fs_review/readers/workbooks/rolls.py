@@ -11,7 +11,7 @@ from fs_review.readers.workbooks.draft import Draft, Entry
 from fs_review.readers.workbooks.income import is_loss_without_brackets
 from fs_review.readers.workbooks.mapping import Mapping
 from fs_review.readers.workbooks.periods import Calendar
-from fs_review.review.model import Period
+from fs_review.tieout.model import Period
 
 _BALANCE = re.compile(r"(balances?|(as )?(at|of))\b.*|.* (balances? )?(as of|at) .*\d.*|.* balance")
 _RESTATED = re.compile(r"\b(restated|adjusted)\b")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.tables import Sheet, open_sheets
 from fs_review.readers.tables.sheet import one_line
 from fs_review.readers.workbooks import labels
@@ -26,7 +26,7 @@ from fs_review.readers.workbooks.mapping import IGNORE, Mapping, read_mapping
 from fs_review.readers.workbooks.notes import read_note
 from fs_review.readers.workbooks.periods import Calendar, date_columns, keep_first_of_each_period
 from fs_review.readers.workbooks.unprovable import withhold_unprovable
-from fs_review.review.model import Statements
+from fs_review.tieout.model import Statements
 
 # A longer sheet is a ledger or a data dump.
 MOST_SHEET_ROWS = 5_000

@@ -7,10 +7,10 @@ import re
 from collections.abc import Sequence
 
 from fs_review.readers.workbooks.draft import Draft
-from fs_review.review.checks import Tie, find_ties
-from fs_review.review.key import Workings
-from fs_review.review.model import Statements, size
-from fs_review.review.text import format_number
+from fs_review.tieout.checks import Tie, find_ties
+from fs_review.tieout.key import Workings
+from fs_review.tieout.model import Statements, size
+from fs_review.tieout.text import format_number
 
 _TRACED_FLOWS = (
     "working_capital_mismatch",

@@ -11,7 +11,7 @@ from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.facts import NUMBER_TAG, Fact, FactIndex
 from fs_review.readers.xbrl.notes import finest, in_units, row_label, units_text
 from fs_review.readers.xbrl.statement import Statement, period_text
-from fs_review.review.model import Column, Figure, Line, Period, Table
+from fs_review.tieout.model import Column, Figure, Line, Period, Table
 
 _MOST_CANDIDATES = 16
 _MOST_PARTS = 4

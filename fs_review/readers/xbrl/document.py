@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 
 Element = etree._Element
 

@@ -16,7 +16,7 @@ from fs_review.readers.xbrl.facts import Fact
 from fs_review.readers.xbrl.grid import Grid
 from fs_review.readers.xbrl.locate import Located
 from fs_review.readers.xbrl.statement import Statement, commonest
-from fs_review.review.model import Line, Period
+from fs_review.tieout.model import Line, Period
 
 _TOTALS = (None, "parent_equity")
 _ADJUSTS = re.compile(r"adoption|cumulative|\beffect of|\bimpact of")

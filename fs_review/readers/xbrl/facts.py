@@ -7,9 +7,9 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from fs_review.errors import InputError, shown
+from fs_review.core.errors import InputError, shown
 from fs_review.readers.xbrl.document import Element
-from fs_review.review.model import Period
+from fs_review.tieout.model import Period
 
 Unit = Literal["money", "shares", "per_share", "other"]
 NUMBER_TAG = "{*}nonFraction"

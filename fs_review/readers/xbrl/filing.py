@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.xbrl import links, primary
 from fs_review.readers.xbrl.cash_bridge import bridge_cash
 from fs_review.readers.xbrl.document import load_document
@@ -13,8 +13,8 @@ from fs_review.readers.xbrl.notes import units_text
 from fs_review.readers.xbrl.per_share import place_earnings_per_share, sum_per_share_lines
 from fs_review.readers.xbrl.repeats import find_repeats
 from fs_review.readers.xbrl.statement import Statement
-from fs_review.review.checks import find_ties
-from fs_review.review.model import Statements
+from fs_review.tieout.checks import find_ties
+from fs_review.tieout.model import Statements
 
 _READERS = {
     "balance": primary.read_balance_sheet,

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.xbrl.document import Element
 from fs_review.readers.xbrl.facts import NUMBER_TAG, Fact, FactIndex
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.statement import Statement, commonest
-from fs_review.review.checks import Tie, find_ties
-from fs_review.review.model import Column, Figure, Line, Period, Statements
-from fs_review.review.tie_out import is_finding
+from fs_review.tieout.checks import Tie, find_ties
+from fs_review.tieout.model import Column, Figure, Line, Period, Statements
+from fs_review.tieout.tie_out import is_finding
 
 # These ties rest on a filer's tags meaning the same in two places, which they may not.
 _BY_TAG = ("net_income_mismatch", "equity_balance_mismatch", "oci_mismatch", "eps_error")

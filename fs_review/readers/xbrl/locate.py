@@ -10,12 +10,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from fs_review.errors import InputError
+from fs_review.core.errors import InputError
 from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.document import Element
 from fs_review.readers.xbrl.facts import NUMBER_TAG, Fact, FactIndex
 from fs_review.readers.xbrl.grid import MOST_ROWS, Grid, printed_text, read_grid
-from fs_review.review.model import Period
+from fs_review.tieout.model import Period
 
 NAMES = {
     "balance": "Balance sheet",

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fs_review.readers.xbrl.facts import Fact
 from fs_review.readers.xbrl.grid import printed_text
 from fs_review.readers.xbrl.statement import plain
-from fs_review.review.model import Figure
+from fs_review.tieout.model import Figure
 
 _UNIT_NAMES = {10**3: "thousands", 10**6: "millions", 10**9: "billions"}
 

@@ -7,7 +7,7 @@ from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.facts import FactIndex
 from fs_review.readers.xbrl.notes import finest, in_units, units_text
 from fs_review.readers.xbrl.statement import Statement
-from fs_review.review.model import Column, Figure, Line, Period, Table, size
+from fs_review.tieout.model import Column, Figure, Line, Period, Table, size
 
 _ADJUSTS_BASIC = re.compile(
     r"^(PreferredStock\w*Dividends\w*(IncomeStatementImpact|OtherAdjustments)"

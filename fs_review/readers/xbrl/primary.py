@@ -6,7 +6,7 @@ from fs_review.readers.structure import infer_sums
 from fs_review.readers.structure_labels import Hint, Totality
 from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.statement import Statement, commonest
-from fs_review.review.model import Line
+from fs_review.tieout.model import Line
 
 _OUTSIDE_CASH = re.compile(r"discontinued|held.for.sale|restricted", re.IGNORECASE)
 _PART_OF_CHANGE = re.compile(r"reclassif|held.for.sale|from (dis)?continu", re.IGNORECASE)

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from fs_review.readers.xbrl.facts import FactIndex
 from fs_review.readers.xbrl.notes import finest, in_units
 from fs_review.readers.xbrl.statement import Statement
-from fs_review.review.model import Column, Figure, Line, Table
-from fs_review.review.tie_out import repeat_role
+from fs_review.tieout.model import Column, Figure, Line, Table
+from fs_review.tieout.tie_out import repeat_role
 
 
 def find_repeats(

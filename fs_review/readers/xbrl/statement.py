@@ -11,7 +11,7 @@ from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.facts import Fact, last_digit
 from fs_review.readers.xbrl.grid import Row
 from fs_review.readers.xbrl.locate import Located, column_period
-from fs_review.review.model import Column, Figure, Line, Number, Period, Table
+from fs_review.tieout.model import Column, Figure, Line, Number, Period, Table
 
 T = TypeVar("T")
 

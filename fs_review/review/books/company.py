@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from fs_review.core.seeding import Stream
 from fs_review.review.books.profiles import PROFILES, Profile
-from fs_review.seeding import Stream
 
 # Each is right when bridged, and trips anyone who applies the basic identities naively.
 LOOK_ALIKES = (

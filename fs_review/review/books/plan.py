@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from fs_review.core.seeding import Stream
 from fs_review.review.books.company import Company
 from fs_review.review.books.ledger import Ledger
 from fs_review.review.books.profiles import Range
-from fs_review.seeding import Stream
 
 WHOLE = 10_000
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from fs_review.core.seeding import Stream
 from fs_review.review.books.company import Company
 from fs_review.review.books.ledger import Accounts
 from fs_review.review.books.plan import WHOLE, Plan, open_books
-from fs_review.review.model import Period
-from fs_review.seeding import Stream
+from fs_review.tieout.model import Period
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Which statements and notes each level shows."""
 
+from fs_review.core.spec import Spec
 from fs_review.review.books.company import found_company
 from fs_review.review.books.trading import keep_books
 from fs_review.review.layout import report
@@ -10,8 +11,7 @@ from fs_review.review.layout.income import comprehensive_income, income_statemen
 from fs_review.review.layout.notes import notes
 from fs_review.review.layout.sheet import Sheet, choose_style
 from fs_review.review.levels import Level
-from fs_review.review.model import Statements, Table
-from fs_review.spec import Spec
+from fs_review.tieout.model import Statements, Table
 
 
 def clean_statements(spec: Spec, level: Level) -> Statements:

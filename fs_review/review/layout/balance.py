@@ -1,8 +1,8 @@
 """The balance sheet, in US GAAP or IFRS order."""
 
 from fs_review.review.layout.sheet import Sheet, lines_if_any
-from fs_review.review.model import Line, Table
 from fs_review.review.tables import TableBuilder
+from fs_review.tieout.model import Line, Table
 
 Row = tuple[str, list[int], str]
 PARENT_EQUITY = ("share_capital", "apic", "treasury", "retained_earnings", "aoci")

@@ -1,10 +1,10 @@
 """The statement of cash flows, by the indirect method, and its one-line-a-section summary."""
 
-from fs_review.review.checks.cash import WORKING_ASSETS, WORKING_LIABILITIES
 from fs_review.review.layout.balance import Row
 from fs_review.review.layout.sheet import Sheet, lines_if_any, net_income
-from fs_review.review.model import Line, Table
 from fs_review.review.tables import TableBuilder
+from fs_review.tieout.checks.cash import WORKING_ASSETS, WORKING_LIABILITIES
+from fs_review.tieout.model import Line, Table
 
 _SECTIONS = ("operating", "investing", "financing")
 _INVESTING = ("capex", "disposal", "other_investing")

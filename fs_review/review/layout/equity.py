@@ -2,7 +2,7 @@
 
 from fs_review.review.layout.balance import PARENT_EQUITY
 from fs_review.review.layout.sheet import Sheet, lines_if_any, net_income
-from fs_review.review.model import Column, Table
+from fs_review.tieout.model import Column, Table
 
 _RETAINED = "retained_earnings"
 _ADOPTION = (

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from fs_review.review.checks.tie import ratio
 from fs_review.review.layout.sheet import Sheet, lines_if_any, net_income
-from fs_review.review.model import Figure, Line, Table
 from fs_review.review.tables import TableBuilder
+from fs_review.tieout.checks.tie import ratio
+from fs_review.tieout.model import Figure, Line, Table
 
 _CENT = Decimal("0.01")
 

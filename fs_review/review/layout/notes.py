@@ -2,13 +2,13 @@
 
 from decimal import Decimal
 
+from fs_review.core.seeding import Stream
 from fs_review.review.books.plan import split
 from fs_review.review.layout.balance import Row
 from fs_review.review.layout.income import ratio_figures
 from fs_review.review.layout.sheet import Sheet, across, lines_if_any, net_income, with_total
-from fs_review.review.model import Column, Line, Period, Table
 from fs_review.review.tables import TableBuilder
-from fs_review.seeding import Stream
+from fs_review.tieout.model import Column, Line, Period, Table
 
 _DEBT = ("current_debt", "long_term_debt")
 

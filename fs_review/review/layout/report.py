@@ -2,16 +2,16 @@
 
 from itertools import cycle
 
+from fs_review.core.seeding import Stream
 from fs_review.review.books.plan import split
-from fs_review.review.checks.facts import Facts
-from fs_review.review.checks.tie import total
 from fs_review.review.layout.balance import balance_sheet
 from fs_review.review.layout.cash_flows import cash_flow_statement
 from fs_review.review.layout.income import income_statement
 from fs_review.review.layout.sheet import Sheet, across, net_income, with_total
-from fs_review.review.model import Column, Figure, Line, Period, Statements, Table
 from fs_review.review.tables import TableBuilder
-from fs_review.seeding import Stream
+from fs_review.tieout.checks.facts import Facts
+from fs_review.tieout.checks.tie import total
+from fs_review.tieout.model import Column, Figure, Line, Period, Statements, Table
 
 # For each earlier year, what was added to each of two expense lines, by position.
 Reclassification = dict[Period, dict[int, int]]

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from fs_review.core.seeding import Stream
 from fs_review.review.books.company import Company
 from fs_review.review.books.ledger import Accounts
 from fs_review.review.books.trading import Year
 from fs_review.review.layout.wording import WORDING
-from fs_review.review.model import Column, Line, Period
 from fs_review.review.tables import TableBuilder
-from fs_review.seeding import Stream
+from fs_review.tieout.model import Column, Line, Period
 
 _MONTHS = {3: "March", 6: "June", 9: "September", 12: "December"}
 

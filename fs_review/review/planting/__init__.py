@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from fs_review.review.checks import Check, Tie
-from fs_review.review.key import Defect, Workings
-from fs_review.review.model import Figure, Number, Statements, size
+from fs_review.core.seeding import Stream
 from fs_review.review.planting.scene import Edits, Scene
 from fs_review.review.planting.slips import make_slip
-from fs_review.seeding import Stream
+from fs_review.tieout.checks import Check, Tie
+from fs_review.tieout.key import Defect, Workings
+from fs_review.tieout.model import Figure, Number, Statements, size
 
 _ATTEMPTS_FOR_A_KIND = 25
 _ROUNDS = 6

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from fs_review.review.checks import Check, Tie, find_ties
-from fs_review.review.model import Figure, Line, Number, Statements, Table, Term, size
-from fs_review.seeding import Stream
+from fs_review.core.seeding import Stream
+from fs_review.tieout.checks import Check, Tie, find_ties
+from fs_review.tieout.model import Figure, Line, Number, Statements, Table, Term, size
 
 # What to add to each figure.
 Edits = dict[Figure, Number]

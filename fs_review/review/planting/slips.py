@@ -8,10 +8,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from fs_review.review.checks import Tie
-from fs_review.review.checks.tie import ratio
-from fs_review.review.model import Figure, Number
 from fs_review.review.planting.scene import SUM_KINDS, Edits, Scene, combined
+from fs_review.tieout.checks import Tie
+from fs_review.tieout.checks.tie import ratio
+from fs_review.tieout.model import Figure, Number
 
 _LOOK_ALIKE_ROLES = (
     "balance.nci",

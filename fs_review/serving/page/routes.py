@@ -7,13 +7,13 @@ from pathlib import PurePath
 from fastapi import FastAPI, Response
 
 from fs_review.catalog import Catalog
-from fs_review.errors import InputError, shown
-from fs_review.markup import stylesheet
+from fs_review.core.errors import InputError, shown
+from fs_review.core.spec import LARGEST_NUMBER
 from fs_review.serving.bodies import encode
 from fs_review.serving.page.views import encoded_view
 from fs_review.serving.refusals import Refusal
 from fs_review.serving.tasks import Tasks
-from fs_review.spec import LARGEST_NUMBER
+from fs_review.tieout.markup import stylesheet
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from fs_review.markup import statements_html
+from fs_review.core.task import HostedTask
 from fs_review.reconcile.report import EXCEPTION_TYPES, STATUSES
 from fs_review.reconcile.task import ReconcileTask
 from fs_review.review.task import ReviewTask
 from fs_review.serving.bodies import encode
-from fs_review.task import HostedTask
+from fs_review.tieout.markup import statements_html
 
 _KINDS_HEADING = "# Kinds of defect\n"
 _AFTER_THE_RULES = "\n\nCall `submit_report` once"

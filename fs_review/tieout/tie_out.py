@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from fs_review.review.checks import CHECKS, Tie, find_ties
-from fs_review.review.checks.tie import total
-from fs_review.review.key import Break, Workings
-from fs_review.review.model import Figure, Line, Statements, Table
-from fs_review.review.text import line_text
+from fs_review.tieout.checks import CHECKS, Tie, find_ties
+from fs_review.tieout.checks.tie import total
+from fs_review.tieout.key import Break, Workings
+from fs_review.tieout.model import Figure, Line, Statements, Table
+from fs_review.tieout.text import line_text
 
 REPORT_FORMAT = 1
 REPEAT_KIND = "note_to_face_mismatch"

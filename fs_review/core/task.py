@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from fs_review.errors import InvalidSubmission, shown
-from fs_review.grading import Grade
-from fs_review.spec import Spec
-from fs_review.tools import Tool
+from fs_review.core.errors import InvalidSubmission, shown
+from fs_review.core.grade import Grade
+from fs_review.core.spec import Spec
+from fs_review.core.tools import Tool
 
 # Tool output that reports a fault of the caller starts with this.
 ERROR_PREFIX = "Error: "

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import combinations
 
-from fs_review.review.checks.tie import Tie
-from fs_review.review.model import Line, Period, Statements, Table, Term
+from fs_review.tieout.checks.tie import Tie
+from fs_review.tieout.model import Line, Period, Statements, Table, Term
 
 _NONE: dict[Period, list[Term]] = {}
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fs_review.errors import InputError, shown
-from fs_review.seeding import digest
+from fs_review.core.errors import InputError, shown
+from fs_review.core.seeding import digest
 
 FORMAT = 1
 LARGEST_FILE = 256 * 2**20

@@ -8,7 +8,7 @@ from typing import Any
 
 import fastjsonschema
 
-from fs_review.errors import InvalidSubmission
+from fs_review.core.errors import InvalidSubmission
 
 _LONGEST_MESSAGE = 1200
 

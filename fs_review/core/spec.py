@@ -3,8 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
-from fs_review.errors import InputError, shown
-from fs_review.seeding import Stream
+from fs_review.core.errors import InputError, shown
+from fs_review.core.seeding import Stream
 
 FORMAT = 1
 DEFAULT_SEED = 1729

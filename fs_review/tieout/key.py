@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from fs_review.review.checks import Tie
-from fs_review.review.checks.tie import total
-from fs_review.review.model import Cell, Figure, Number, Statements, Term, size
-from fs_review.review.text import format_number, line_text
+from fs_review.tieout.checks import Tie
+from fs_review.tieout.checks.tie import total
+from fs_review.tieout.model import Cell, Figure, Number, Statements, Term, size
+from fs_review.tieout.text import format_number, line_text
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from fs_review.money import divide_rounded
-from fs_review.review.model import Figure, Number, Term, size
+from fs_review.core.money import divide_rounded
+from fs_review.tieout.model import Figure, Number, Term, size
 
 
 @dataclass(slots=True, eq=False)

@@ -5,8 +5,8 @@ from html import escape
 from importlib.resources import files
 from typing import NamedTuple
 
-from fs_review.review.model import Cell, Line, Statements, Table
-from fs_review.review.text import format_number, sentence_parts
+from fs_review.tieout.model import Cell, Line, Statements, Table
+from fs_review.tieout.text import format_number, sentence_parts
 
 _DEEPEST_INDENT = 4
 
@@ -26,7 +26,7 @@ Marks = Mapping[str, Mark]
 
 
 def stylesheet() -> str:
-    return (files("fs_review.markup") / "style.css").read_text(encoding="utf-8")
+    return (files("fs_review.tieout.markup") / "style.css").read_text(encoding="utf-8")
 
 
 def statements_html(statements: Statements, marks: Marks | None = None) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from fs_review.review.checks.facts import Facts
-from fs_review.review.checks.registry import check
-from fs_review.review.checks.tie import Tie
+from fs_review.tieout.checks.facts import Facts
+from fs_review.tieout.checks.registry import check
+from fs_review.tieout.checks.tie import Tie
 
 
 def _ratios(facts: Facts, role: str, of: str, per: str, times: int = 1) -> Iterator[Tie]:

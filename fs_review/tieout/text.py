@@ -1,6 +1,6 @@
 """Statements as the plain text that a model reads."""
 
-from fs_review.review.model import Line, Number, Statements, Table, size
+from fs_review.tieout.model import Line, Number, Statements, Table, size
 
 
 def format_number(value: Number, negatives: str = "minus") -> str:

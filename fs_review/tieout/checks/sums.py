@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from fs_review.review.checks.facts import Facts, terms_in_column
-from fs_review.review.checks.registry import check
-from fs_review.review.checks.tie import Tie
-from fs_review.review.model import Column, Line, Period, Term
+from fs_review.tieout.checks.facts import Facts, terms_in_column
+from fs_review.tieout.checks.registry import check
+from fs_review.tieout.checks.tie import Tie
+from fs_review.tieout.model import Column, Line, Period, Term
 
 
 def _sums(facts: Facts, family: str) -> Iterator[tuple[Line, Column, Tie]]:

@@ -4,11 +4,11 @@ from collections import Counter
 from html import escape
 from pathlib import Path
 
-from fs_review.errors import InputError
-from fs_review.markup.statements import Mark, statements_html, stylesheet
-from fs_review.review.key import Break
-from fs_review.review.text import format_number
-from fs_review.review.tie_out import TieOut
+from fs_review.core.errors import InputError
+from fs_review.tieout.key import Break
+from fs_review.tieout.markup.statements import Mark, statements_html, stylesheet
+from fs_review.tieout.text import format_number
+from fs_review.tieout.tie_out import TieOut
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _MOST_REFERENCES = 3

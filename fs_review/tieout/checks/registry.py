@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from fs_review.review.checks.facts import Facts
-from fs_review.review.checks.tie import Tie
-from fs_review.review.model import Statements
+from fs_review.tieout.checks.facts import Facts
+from fs_review.tieout.checks.tie import Tie
+from fs_review.tieout.model import Statements
 
 TieFinder = Callable[[Facts], Iterable[Tie]]
 

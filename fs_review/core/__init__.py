@@ -1,0 +1,1 @@
+"""What every environment uses: specs, tasks, tools, episodes and grades."""

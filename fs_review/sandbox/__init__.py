@@ -1,0 +1,1 @@
+"""SQL and Python of a model, run under limits."""

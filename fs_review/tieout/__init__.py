@@ -1,0 +1,1 @@
+"""A set of financial statements, the checks on it, and the tie-out of a real one."""
