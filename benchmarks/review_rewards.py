@@ -7,7 +7,8 @@ import argparse
 from statistics import fmean
 
 from fs_review.core.seeding import digest
-from fs_review.core.spec import DEFAULT_SEED, LEVELS
+from fs_review.core.spec import DEFAULT_SEED
+from fs_review.review.levels import LEVELS
 from fs_review.review.policies import naive_identities
 from fs_review.tieout.checks import CHECKS
 from tests.review import measures
@@ -26,7 +27,7 @@ def rewards_and_shares(scale):
         attempted = sampled[: int(500 * scale)] if level == 5 else sampled
         solved = sum(t.grade(solve(t.prompt, t.call)).reward == 1 for t in attempted)
         fixed = measures.best_fixed_answer(sampled)
-        naive = fmean(task.grade(naive_identities(task)).reward for task in sampled)
+        naive = fmean(task.grade(naive_identities(task, task.start())).reward for task in sampled)
         features = [measures.surface_features(task) for task in sampled]
         auc = measures.surface_auc(features, [bool(task.defects) for task in sampled])
         figures = (f"{value:.3f}" for value in (*fixed.values(), naive, auc))

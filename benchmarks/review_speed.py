@@ -11,7 +11,7 @@ from statistics import median
 import reasoning_gym
 
 import fs_review
-from fs_review.core.spec import LEVELS
+from fs_review.review.levels import LEVELS
 
 ROUNDS, TASKS = 7, 300
 

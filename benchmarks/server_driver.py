@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fs_review import Grade, load_task
-from fs_review.catalog import ENVIRONMENTS
+from tests.environments import ENVIRONMENTS
 from tests.servers import LOCAL_ONLY
 
 os.environ.update(LOCAL_ONLY)
@@ -26,8 +26,8 @@ class Play(NamedTuple):
 
 def plan(environment, level, index, right=True):
     task = load_task(environment, f"train-{level}", index)
-    policies = list(ENVIRONMENTS[environment].policies.values())
-    arguments = task.answer if right else policies[index % len(policies)](task)
+    policies = list(ENVIRONMENTS[environment].baselines.values())
+    arguments = task.answer if right else policies[index % len(policies)](task, task.start())
     readings = _READINGS[environment] if level == 5 else ()
     return Play(task.spec, task.submit_tool.name, arguments, task.grade(arguments), readings)
 

@@ -17,7 +17,7 @@ from concurrent.futures import ProcessPoolExecutor
 from statistics import median
 
 from benchmarks.server_driver import driving, finish, in_parallel, plan, resident_mib
-from fs_review.catalog import ENVIRONMENTS
+from tests.environments import ENVIRONMENTS
 from tests.servers import running_server
 from tests.serving.wire import Wire
 

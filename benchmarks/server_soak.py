@@ -14,7 +14,7 @@ from collections import Counter
 from itertools import count, islice
 
 from benchmarks.server_driver import driving, in_parallel, plan, resident_mib
-from fs_review.catalog import ENVIRONMENTS
+from tests.environments import ENVIRONMENTS
 from tests.servers import running_server, wait_until
 
 NAMES = list(ENVIRONMENTS)

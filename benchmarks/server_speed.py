@@ -13,7 +13,7 @@ from collections import Counter
 
 from benchmarks.server_driver import Play, cpu_seconds, driving, in_parallel, plan
 from fs_review import Grade
-from fs_review.catalog import ENVIRONMENTS
+from tests.environments import ENVIRONMENTS
 from tests.servers import ROOT, running_server
 
 STOCK = (sys.executable, "-m", "benchmarks.server_stock")

@@ -3,10 +3,20 @@
 The names in `__all__` are the public interface. Every submodule is private and may change.
 """
 
+from fs_review.core.episode import Episode, Step
 from fs_review.core.errors import InvalidSubmission
 from fs_review.core.grade import Grade
 from fs_review.core.task import Task
 from fs_review.loading import load_task, task_from_spec
 from fs_review.review.statement_set import StatementSet
 
-__all__ = ["Grade", "InvalidSubmission", "StatementSet", "Task", "load_task", "task_from_spec"]
+__all__ = [
+    "Episode",
+    "Grade",
+    "InvalidSubmission",
+    "StatementSet",
+    "Step",
+    "Task",
+    "load_task",
+    "task_from_spec",
+]

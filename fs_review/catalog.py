@@ -1,43 +1,23 @@
-"""The splits of both environments under one set of settings, and the way from a spec to a task."""
+"""The splits of some environments under one set of settings, and the way from a spec to a task."""
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
+from fs_review.core.environment import Environment, Split
 from fs_review.core.errors import InputError, shown
-from fs_review.core.spec import DEFAULT_SEED, LEVELS, Spec, require_scoring, require_whole_number
-from fs_review.core.task import Environment, HostedTask
+from fs_review.core.spec import DEFAULT_SEED, SCORINGS, Budget, Spec
+from fs_review.core.task import Task
 from fs_review.core.task_files import read_task_file
-from fs_review.reconcile.environment import ENVIRONMENT as RECONCILE
-from fs_review.review.environment import ENVIRONMENT as REVIEW
-from fs_review.review.fixed_sets import TEST_SETS, TRAIN_SETS
-from fs_review.review.statement_set import StatementSet, fixed_task
+from fs_review.core.validation import validated, whole_number
+from fs_review.environments import built_in
 
-ENVIRONMENTS = {environment.name: environment for environment in (REVIEW, RECONCILE)}
 TRAIN_SIZE = 20_000
 TEST_SIZE = 500
 
 Folder = str | os.PathLike[str]
-
-
-@dataclass(slots=True)
-class Split:
-    name: str
-    type: Literal["train", "test"]
-    size: int = 0
-    # A level's split lists `size` tasks, but a spec may name any index.
-    endless: bool = False
-    # Fixed and imported tasks go by ID, so their specs survive a change of order.
-    ids: list[str] = field(default_factory=list)
-    openers: dict[str, Callable[[Spec], HostedTask]] = field(default_factory=dict)
-
-    def add(self, task_id: str, opener: Callable[[Spec], HostedTask]) -> None:
-        self.ids.append(task_id)
-        self.openers[task_id] = opener
-        self.size += 1
 
 
 class Catalog:
@@ -45,34 +25,46 @@ class Catalog:
 
     def __init__(
         self,
+        environments: Sequence[Environment] | None = None,
         *,
         seed: int = DEFAULT_SEED,
         scoring: str | None = None,
+        budget: float | None = None,
         train_size: int = TRAIN_SIZE,
         test_size: int = TEST_SIZE,
-        train_statements: Sequence[StatementSet] = TRAIN_SETS,
-        test_statements: Sequence[StatementSet] = TEST_SETS,
         task_folders: Sequence[Folder] = (),
     ) -> None:
-        require_whole_number("seed", seed)
-        require_whole_number("train size", train_size, least=1)
-        require_whole_number("test size", test_size, least=1)
-        require_scoring(scoring)
-        self.seed = seed
+        self.environments = {each.name: each for each in environments or built_in()}
+        self.seed = whole_number("seed", seed)
+        if scoring is not None and scoring not in SCORINGS:
+            raise InputError(f"scoring must be {' or '.join(SCORINGS)}, not {shown(scoring)}")
         self.scoring = scoring
-        self._splits = {
-            name: _built_in_splits(environment, train_size, test_size)
-            for name, environment in ENVIRONMENTS.items()
+        self.budget = None if budget is None else validated(Budget, budget, "budget")
+        sizes = {
+            "train": whole_number("train size", train_size, least=1),
+            "test": whole_number("test size", test_size, least=1),
         }
-        self._add_statement_sets({"train": train_statements, "test": test_statements})
+        self._splits = {
+            name: {
+                split.name: replace(split, size=sizes[split.type]) if split.endless else split
+                for split in sorted(environment.splits, key=_listing_order)
+            }
+            for name, environment in self.environments.items()
+        }
         for folder in task_folders:
             self._add_folder(Path(folder))
 
+    def environment(self, name: object) -> Environment:
+        if not isinstance(name, str) or name not in self.environments:
+            names = ", ".join(self.environments)
+            raise InputError(f"no environment is named {shown(name)}; use one of {names}")
+        return self.environments[name]
+
     def splits(self, environment: str) -> list[Split]:
-        return list(self._splits[find_environment(environment).name].values())
+        return list(self._splits[self.environment(environment).name].values())
 
     def split(self, environment: str, name: str) -> Split:
-        splits = self._splits[find_environment(environment).name]
+        splits = self._splits[self.environment(environment).name]
         if not isinstance(name, str) or name not in splits:
             raise InputError(
                 f"{environment} has no split {shown(name)}; its splits are {', '.join(splits)}"
@@ -82,27 +74,28 @@ class Catalog:
     def spec(self, environment: str, split: str, index: int, *, listed: bool = False) -> Spec:
         """With `listed`, an index past the size is refused in a level's split too."""
         source = self.split(environment, split)
-        require_whole_number("index", index)
+        index = whole_number("index", index)
         if listed or not source.endless:
             _require_listed(source, index)
-        host = ENVIRONMENTS[environment]
-        scoring = self.scoring if host.has_scorings else None
-        if source.ids:
-            return Spec(environment, split, id=source.ids[index], scoring=scoring)
-        return Spec(environment, split, index, self.seed, host.generator, scoring=scoring)
+        if source.stored:
+            return Spec(environment, split, id=list(source.stored)[index])
+        host = self.environments[environment]
+        scoring = next((each for each in source.scorings if each == self.scoring), None)
+        budget = self.budget if host.has_budget else None
+        return Spec(environment, split, index, self.seed, host.generator, None, scoring, budget)
 
     def require(self, spec: Spec) -> None:
         """Refuse a spec that names no task here, without building anything."""
         source = self.split(spec.environment, spec.split)
-        host = ENVIRONMENTS[spec.environment]
-        if spec.scoring is not None and not host.has_scorings:
-            raise InputError(f"{host.name} has no choice of scoring")
+        host = self.environments[spec.environment]
+        if spec.budget is not None and not host.has_budget:
+            raise InputError(f"{host.name} has no hours, so it takes no budget")
         if spec.id is not None:
-            if spec.id not in source.openers:
+            if spec.id not in source.stored:
                 raise InputError(f"split {spec.split} has no task with id {shown(spec.id)}")
             return
         assert spec.index is not None and spec.generator is not None
-        if source.ids:
+        if source.stored:
             raise InputError(f"a task spec of split {spec.split} needs an id")
         if not 1 <= spec.generator <= host.generator:
             raise InputError(
@@ -111,26 +104,14 @@ class Catalog:
         if not source.endless:
             _require_listed(source, spec.index)
 
-    def build(self, spec: Spec) -> HostedTask:
+    def build(self, spec: Spec) -> Task:
         self.require(spec)
         if spec.id is not None:
-            return self._splits[spec.environment][spec.split].openers[spec.id](spec)
-        return ENVIRONMENTS[spec.environment].generate(spec)
+            return self._splits[spec.environment][spec.split].stored[spec.id](spec)
+        return self.environments[spec.environment].generate(spec)
 
-    def task(self, environment: str, split: str, index: int) -> HostedTask:
+    def task(self, environment: str, split: str, index: int) -> Task:
         return self.build(self.spec(environment, split, index))
-
-    def _add_statement_sets(self, sets_by_split: dict[str, Sequence[StatementSet]]) -> None:
-        names: dict[str, str] = {}
-        for split, statement_sets in sets_by_split.items():
-            for statement_set in statement_sets:
-                if not isinstance(statement_set, StatementSet):
-                    raise InputError(f"{split} holds {shown(statement_set)}, not a StatementSet")
-                task_id = statement_set._validated_digest()
-                if task_id in names:
-                    raise InputError(f"set {statement_set.id} repeats set {names[task_id]}")
-                names[task_id] = statement_set.id
-                self._splits[REVIEW.name][split].add(task_id, partial(fixed_task, statement_set))
 
     def _add_folder(self, folder: Path) -> None:
         if not folder.is_dir():
@@ -141,32 +122,20 @@ class Catalog:
         paths = sorted(folder.glob("*.json"))
         if not paths:
             raise InputError(f"{folder} holds no task files; make some with fs-review import")
+        found: dict[str, dict[str, Callable[[Spec], Task]]] = {}
         for path in paths:
             stored = read_task_file(path)
-            if stored.environment not in ENVIRONMENTS:
+            host = self.environments.get(stored.environment)
+            if host is None or host.open_stored is None:
                 raise InputError(f"{path} is for an unknown environment {stored.environment}")
-            split = self._splits[stored.environment].setdefault(
-                name, Split(name, "train" if name.startswith("train") else "test")
-            )
-            if stored.id not in split.openers:
-                split.add(stored.id, partial(_open_task_file, path))
+            opener = partial(_open_task_file, host.open_stored, path)
+            found.setdefault(host.name, {}).setdefault(stored.id, opener)
+        for environment, openers in found.items():
+            self._splits[environment][name] = Split(name, len(openers), slow=True, stored=openers)
 
 
-def find_environment(name: object) -> Environment:
-    if not isinstance(name, str) or name not in ENVIRONMENTS:
-        raise InputError(f"no environment is named {shown(name)}; use {' or '.join(ENVIRONMENTS)}")
-    return ENVIRONMENTS[name]
-
-
-def _built_in_splits(environment: Environment, train: int, test: int) -> dict[str, Split]:
-    sizes = environment.starter_sizes
-    splits = [
-        Split("train", "train", sizes.get("train", 0)),
-        Split("test", "test", sizes.get("test", 0)),
-        *(Split(f"train-{level}", "train", train, endless=True) for level in LEVELS),
-        *(Split(f"test-{level}", "test", test, endless=True) for level in LEVELS),
-    ]
-    return {split.name: split for split in splits}
+def _listing_order(split: Split) -> tuple[bool, bool, bool]:
+    return split.endless, split.type == "test", split.name.startswith("transfer")
 
 
 def _require_listed(split: Split, index: int) -> None:
@@ -174,8 +143,8 @@ def _require_listed(split: Split, index: int) -> None:
         raise InputError(f"index {index} is past the end of {split.name}, of {split.size} tasks")
 
 
-def _open_task_file(path: Path, spec: Spec) -> HostedTask:
+def _open_task_file(open_stored: Callable[..., Task], path: Path, spec: Spec) -> Task:
     stored = read_task_file(path)
     if stored.id != spec.id:
         raise InputError(f"{path} no longer holds task {spec.id}")
-    return ENVIRONMENTS[stored.environment].open_stored(spec, stored.task)
+    return open_stored(spec, stored.task)

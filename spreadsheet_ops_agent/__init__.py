@@ -7,10 +7,10 @@ from typing import Any
 from fs_review.catalog import Catalog
 from fs_review.core.errors import InputError, shown
 from fs_review.core.spec import DEFAULT_SEED
-from fs_review.core.task import HostedTask
+from fs_review.core.task import Task
 from fs_review.integrations.extras import require_extra
 from fs_review.integrations.single_turn import examples, single_turn_environment
-from fs_review.reconcile.environment import ENVIRONMENT, STARTER_LEVEL
+from fs_review.reconcile.environment import SPREADSHEET_OPS, STARTER_LEVEL
 
 # `verifiers.v1` finds these through `__all__`. They are imported on first use.
 _VERIFIERS_NAMES = ("NullHarness", "SpreadsheetOpsEnv", "SpreadsheetOpsTaskset")
@@ -60,11 +60,11 @@ def _require_between(name: str, value: object, most: int) -> None:
         raise InputError(f"{name} must be a whole number from 1 to {most}, not {shown(value)}")
 
 
-def _tasks(catalog: Catalog, use: str, level: int, size: int) -> Iterator[HostedTask]:
+def _tasks(catalog: Catalog, use: str, level: int, size: int) -> Iterator[Task]:
     """At the starter level, `train` or `test` comes first and the level's own split follows."""
-    starters = ENVIRONMENT.starter_sizes[use] if level == STARTER_LEVEL else 0
+    starters = catalog.split(SPREADSHEET_OPS.name, use).size if level == STARTER_LEVEL else 0
     for index in range(size):
         if index < starters:
-            yield catalog.task(ENVIRONMENT.name, use, index)
+            yield catalog.task(SPREADSHEET_OPS.name, use, index)
         else:
-            yield catalog.task(ENVIRONMENT.name, f"{use}-{level}", index - starters)
+            yield catalog.task(SPREADSHEET_OPS.name, f"{use}-{level}", index - starters)

@@ -5,7 +5,8 @@ import json
 import pytest
 
 import fs_review
-from fs_review.catalog import ENVIRONMENTS, Catalog
+from fs_review.catalog import Catalog
+from tests.environments import ENVIRONMENTS
 
 EMPTY = {
     "fs-review": {"findings": []},
@@ -48,14 +49,14 @@ def test_a_malformed_submission_raises(task, arguments):
         task.grade(arguments)
 
 
-def test_only_level_5_has_reading_tools_and_the_prompt_names_every_tool(task):
-    assert bool(task.reading_tools) == task.spec["split"].endswith("-5")
-    assert all(tool.name in task.prompt for tool in (task.submit_tool, *task.reading_tools))
+def test_only_level_5_has_working_tools_and_the_prompt_names_every_tool(task):
+    assert bool(task.working_tools) == task.spec["split"].endswith("-5")
+    assert all(tool.name in task.prompt for tool in (task.submit_tool, *task.working_tools))
     assert task.call("no_such_tool", {}).startswith("Error: ")
 
 
 def test_schemas_hold_nothing_that_a_harness_drops(task):
-    for tool in (task.submit_tool, *task.reading_tools):
+    for tool in (task.submit_tool, *task.working_tools):
         assert not any(word in json.dumps(tool.schema) for word in ("$ref", "anyOf", '"title"'))
 
 

@@ -51,10 +51,9 @@ def test_load_task_names_the_bad_argument(arguments, keywords, cause):
         (SPEC | {"generator": 99}, "generator 99 is unknown"),
         (SPEC | {"answer": []}, "unknown field 'answer'"),
         (SPEC | {"index": 10**400}, "a huge integer"),
-        (SPEC | {"split": ["test"]}, "split must be text"),
+        (SPEC | {"split": ["test"]}, "split must be a valid string"),
         (SPEC | {"split": "test"}, "needs an id"),
         (SPEC | {"id": "abc"}, "takes no index"),
-        (SPEC | {"scoring": "balanced"}, "no choice of scoring"),
         ({"format": 1, "environment": "fs-review", "split": "test", "id": "abc"}, "id 'abc'"),
     ],
 )

@@ -4,7 +4,7 @@ import argparse
 import json
 
 from fs_review.cli.options import Commands, add_catalog_options, add_split_arguments, open_catalog
-from fs_review.core.spec import require_whole_number
+from fs_review.core.validation import whole_number
 
 
 def register(commands: Commands) -> None:
@@ -22,7 +22,7 @@ def _run(options: argparse.Namespace) -> int:
     split = catalog.split(options.environment, options.split)
     count = split.size
     if options.limit is not None:
-        require_whole_number("--limit", options.limit)
+        whole_number("--limit", options.limit)
         count = options.limit if split.endless else min(options.limit, split.size)
     for index in range(count):
         task = catalog.task(options.environment, split.name, index)

@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from fs_review.catalog import ENVIRONMENTS, Catalog
+from fs_review.catalog import Catalog
 from fs_review.core.spec import DEFAULT_SEED, SCORINGS
 
 if TYPE_CHECKING:
@@ -13,8 +13,8 @@ else:
 
 
 def add_split_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("environment", metavar="ENV", help=" or ".join(ENVIRONMENTS))
-    parser.add_argument("split", metavar="SPLIT", help="train, test, train-N or test-N (N: 1-5)")
+    parser.add_argument("environment", metavar="ENV", help="an environment, such as fs-review")
+    parser.add_argument("split", metavar="SPLIT", help="one of its splits, such as test-3")
 
 
 def add_seed_option(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,10 @@ def add_seed_option(parser: argparse.ArgumentParser) -> None:
 
 def add_catalog_options(parser: argparse.ArgumentParser) -> None:
     add_seed_option(parser)
-    parser.add_argument("--scoring", choices=SCORINGS, help="for spreadsheet-ops at levels 1-3")
+    parser.add_argument("--scoring", choices=SCORINGS, help="for the splits that offer a choice")
+    parser.add_argument(
+        "--budget", type=float, metavar="X", help="scale the hours of tasks that have any"
+    )
     parser.add_argument(
         "--tasks",
         action="append",
@@ -37,5 +40,9 @@ def add_catalog_options(parser: argparse.ArgumentParser) -> None:
 
 def open_catalog(options: argparse.Namespace, **settings: Any) -> Catalog:
     return Catalog(
-        seed=options.seed, scoring=options.scoring, task_folders=options.tasks, **settings
+        seed=options.seed,
+        scoring=options.scoring,
+        budget=options.budget,
+        task_folders=options.tasks,
+        **settings,
     )

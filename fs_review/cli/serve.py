@@ -1,15 +1,15 @@
-"""`fs-review serve`: both environments on one OpenReward server."""
+"""`fs-review serve`: the environments on one OpenReward server."""
 
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from functools import partial
-from typing import Any
 
-from fs_review.catalog import ENVIRONMENTS, TEST_SIZE, TRAIN_SIZE, Catalog
+from fs_review.catalog import TEST_SIZE, TRAIN_SIZE, Catalog
 from fs_review.cli.options import Commands, add_catalog_options, open_catalog
+from fs_review.core.environment import Environment
 from fs_review.core.errors import InputError
 from fs_review.serving.limits import Limits, flag
 from fs_review.serving.listener import listen, url
@@ -23,12 +23,12 @@ def register(commands: Commands) -> None:
     parser.set_defaults(run=_run)
 
 
-def main(**statement_sets: Any) -> int:
-    """For the root server.py: the same command, with its own `train` and `test` sets."""
+def serve(environments: Callable[[], Sequence[Environment]]) -> int:
+    """For the root server.py: the same command, with the environments that it registers."""
     parser = argparse.ArgumentParser(description="Serve the environments to OpenReward clients.")
     _add_options(parser)
     try:
-        return _run(parser.parse_args(), **statement_sets)
+        return _run(parser.parse_args(), environments())
     except InputError as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return 2
@@ -38,10 +38,10 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     parser.epilog = f"With {_KEY_VARIABLE} set, clients must send that key in X-API-Key."
     parser.add_argument("--host", default="0.0.0.0", help="default: %(default)s")
     _add_number(parser, "--port", 8080, "0 takes any free port")
-    parser.add_argument("--env", choices=ENVIRONMENTS, help="serve this one alone; default: both")
+    parser.add_argument("--env", metavar="ENV", help="serve this one alone; default: all")
     add_catalog_options(parser)
-    _add_number(parser, "--train-size", TRAIN_SIZE, "tasks listed in each of train-1 to train-5")
-    _add_number(parser, "--test-size", TEST_SIZE, "tasks listed in each of test-1 to test-5")
+    _add_number(parser, "--train-size", TRAIN_SIZE, "tasks listed in each train-N")
+    _add_number(parser, "--test-size", TEST_SIZE, "tasks listed in each test-N and transfer-N")
     group = parser.add_argument_group("limits")
     for limit in fields(Limits):
         _add_number(group, flag(limit.name), limit.default, limit.metadata["meaning"])
@@ -53,11 +53,13 @@ def _add_number(group: argparse._ActionsContainer, name: str, default: object, t
     )
 
 
-def _run(options: argparse.Namespace, **statement_sets: Any) -> int:
+def _run(options: argparse.Namespace, registered: Sequence[Environment] | None = None) -> int:
     limits = Limits(**{limit.name: getattr(options, limit.name) for limit in fields(Limits)})
     sizes = {"train_size": options.train_size, "test_size": options.test_size}
-    catalog = open_catalog(options, **sizes, **statement_sets)
-    environments = [options.env] if options.env else list(ENVIRONMENTS)
+    catalog = open_catalog(options, environments=registered, **sizes)
+    environments = (
+        [catalog.environment(options.env).name] if options.env else [*catalog.environments]
+    )
     api_key = os.environ.get(_KEY_VARIABLE, "").strip() or None
     with listen(options.host, options.port) as listener:
         # The SDK reads this on import, and by default logs several lines for each request.

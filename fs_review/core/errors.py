@@ -1,12 +1,20 @@
-"""Faults of the caller. Any other exception is a bug of ours and is never scored."""
+"""Faults of the caller, and the one exception that stands for a fault of ours."""
 
 
 class InvalidSubmission(ValueError):
-    """A submission has the wrong form. It is not graded, and the episode goes on."""
+    """A tool's arguments have the wrong form. Nothing is graded, and the episode goes on."""
+
+
+class LimitReached(InvalidSubmission):
+    """A well-formed call asked for more than a stated limit allows."""
 
 
 class InputError(ValueError):
     """A spec, setting or file cannot be used. The message names the cause in one line."""
+
+
+class EnvironmentFault(RuntimeError):
+    """A bug of ours. Harnesses pass OSErrors and the like to the model, but not this."""
 
 
 def shown(value: object, limit: int = 60) -> str:

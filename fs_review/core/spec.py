@@ -1,49 +1,54 @@
 """The task spec: a small, versioned JSON object that names a task and holds no answer."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import ConfigDict, Field, StrictStr, with_config
 
 from fs_review.core.errors import InputError, shown
 from fs_review.core.seeding import Stream
+from fs_review.core.validation import WholeNumber, validated
 
 FORMAT = 1
 DEFAULT_SEED = 1729
-LEVELS = (1, 2, 3, 4, 5)
-SCORINGS = ("standard", "balanced")
-# JavaScript clients hold larger integers inexactly, which would name another task.
-LARGEST_NUMBER = 2**53 - 1
+Scoring = Literal["balanced", "standard"]
+SCORINGS: tuple[Scoring, ...] = get_args(Scoring)
+Budget = Annotated[float, Field(strict=True, ge=0, le=1_000_000, allow_inf_nan=False)]
+
+_LEVEL_SPLIT = re.compile(r"(?:train|test|transfer)-(\d+)")
 
 
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, slots=True)
 class Spec:
     """A generated task has an index, seed and generator. A stored one has an ID instead."""
 
-    environment: str
-    split: str
-    index: int | None = None
-    seed: int | None = None
-    generator: int | None = None
-    id: str | None = None
-    scoring: str | None = None
-
-    def __post_init__(self) -> None:
-        for name in ("environment", "split", *(["id"] if self.id is not None else [])):
-            if not isinstance(value := getattr(self, name), str):
-                raise InputError(f"{name} must be text, not {shown(value)}")
-        for name in ("index", "seed", "generator"):
-            if self.id is None:
-                require_whole_number(name, getattr(self, name))
-            elif getattr(self, name) is not None:
-                raise InputError(f"a task spec with an id takes no {name}")
-        require_scoring(self.scoring)
+    environment: StrictStr
+    split: StrictStr
+    index: WholeNumber | None = None
+    seed: WholeNumber | None = None
+    generator: WholeNumber | None = None
+    id: StrictStr | None = None
+    scoring: Scoring | None = None
+    # Scales the hours of a task that has any.
+    budget: Budget | None = None
+    # The mix that chose the task. Only logs read it.
+    mix: Annotated[StrictStr, Field(max_length=100)] | None = None
 
     @property
     def level(self) -> int | None:
-        """The N of `train-N` or `test-N`; None for any other split."""
-        return _LEVEL_OF_SPLIT.get(self.split)
+        """The N of `train-N`, `test-N` or `transfer-N`; None for any other split."""
+        named = _LEVEL_SPLIT.fullmatch(self.split)
+        return int(named[1]) if named else None
+
+    @property
+    def transfer(self) -> bool:
+        return self.split.startswith("transfer-")
 
     def stream(self, concern: str) -> Stream:
-        """This task's own draws for one concern. Scoring has no part in them."""
+        """This task's own draws for one concern. Scoring, budget and mix have no part in them."""
         assert self.generator is not None and self.seed is not None and self.index is not None
         return Stream(self.environment, self.generator, self.split, self.seed, self.index, concern)
 
@@ -53,33 +58,25 @@ class Spec:
 
     @classmethod
     def from_json(cls, data: object) -> "Spec":
-        if not isinstance(data, dict):
+        if not isinstance(data, Mapping):
             raise InputError(f"a task spec must be a JSON object, not {shown(data)}")
-        required = ["format", "environment", "split"]
-        required += [] if "id" in data else ["index", "seed", "generator"]
-        if missing := [name for name in required if name not in data]:
+        # A table of specs fills the fields that a row lacks with None or NaN.
+        given = {name: value for name, value in data.items() if not _is_blank(value)}
+        generated = ["index", "seed", "generator"]
+        required = ["format", "environment", "split", *([] if "id" in given else generated)]
+        if missing := [name for name in required if name not in given]:
             raise InputError(f"the task spec lacks {', '.join(missing)}")
-        if type(data["format"]) is not int or data["format"] != FORMAT:
+        if (version := given.pop("format")) is True or version != FORMAT:
             raise InputError(
-                f"task spec format {shown(data['format'])} is unknown; this release reads {FORMAT}"
+                f"task spec format {shown(version)} is unknown; this release reads {FORMAT}"
             )
-        for name in data:
-            if name != "format" and name not in _FIELDS:
-                raise InputError(f"the task spec has an unknown field {shown(name)}")
-        return cls(**{name: value for name, value in data.items() if name != "format"})
+        if "id" in given and (extra := [name for name in generated if name in given]):
+            raise InputError(f"a task spec with an id takes no {extra[0]}")
+        return validated(cls, given, "the task spec")
 
 
 _FIELDS = tuple(field.name for field in fields(Spec))
-_LEVEL_OF_SPLIT = {f"{use}-{level}": level for use in ("train", "test") for level in LEVELS}
 
 
-def require_whole_number(name: str, value: object, least: int = 0) -> None:
-    if type(value) is not int or not least <= value <= LARGEST_NUMBER:
-        raise InputError(
-            f"{name} must be a whole number from {least} to {LARGEST_NUMBER}, not {shown(value)}"
-        )
-
-
-def require_scoring(scoring: object) -> None:
-    if scoring is not None and scoring not in SCORINGS:
-        raise InputError(f"scoring must be {' or '.join(SCORINGS)}, not {shown(scoring)}")
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, float) and value != value)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from fs_review.core.episode import ERROR_PREFIX
 from fs_review.core.errors import InvalidSubmission
 from fs_review.core.grade import Grade
-from fs_review.core.task import ERROR_PREFIX, HostedTask
+from fs_review.core.task import Task
 
 MOST_CALLS = 500
 
@@ -16,7 +17,7 @@ class EnvironmentFault(RuntimeError):
 class Episode:
     """Its calls come one at a time, and at most one of them is graded."""
 
-    def __init__(self, task: HostedTask) -> None:
+    def __init__(self, task: Task) -> None:
         self.task = task
         self.finished = False
         # The graded arguments and their grade, once there are any.

@@ -7,7 +7,7 @@ from typing import Any
 
 from fs_review.catalog import Catalog, Folder
 from fs_review.core.spec import DEFAULT_SEED
-from fs_review.core.task import HostedTask
+from fs_review.core.task import Task
 from fs_review.core.tools import Tool
 from fs_review.integrations.episode import Episode
 from fs_review.integrations.extras import require_extra
@@ -48,7 +48,7 @@ class _Rollout:
 
     episode: Episode
 
-    def __init__(self, build: Callable[[int], HostedTask]) -> None:
+    def __init__(self, build: Callable[[int], Task]) -> None:
         self._build = build
 
     def reset(self, index: int, **_: object) -> str:
@@ -69,13 +69,13 @@ def _rollout_factory(catalog: Catalog, environment: str, split: str) -> Callable
     # The rollouts of a group ask for the same task in a row.
     build = lru_cache(maxsize=1)(partial(catalog.task, environment, split))
     # Generated tasks of a split all have the same tools; imported ones need not.
-    indexes = range(len(catalog.split(environment, split).ids) or 1)
+    indexes = range(len(catalog.split(environment, split).stored) or 1)
     methods = {tool.name: _method(tool) for tool in _tools_of(map(build, indexes))}
     return partial(type("Rollout", (_Rollout,), methods), build)
 
 
-def _tools_of(tasks: Iterable[HostedTask]) -> set[Tool]:
-    return {tool for task in tasks for tool in (task.submit_tool, *task.reading_tools)}
+def _tools_of(tasks: Iterable[Task]) -> set[Tool]:
+    return {tool for task in tasks for tool in (task.submit_tool, *task.working_tools)}
 
 
 def _method(tool: Tool) -> Callable[..., str]:

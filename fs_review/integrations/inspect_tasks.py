@@ -28,7 +28,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import Tool as InspectTool
 from inspect_ai.tool import ToolDef, ToolParams
 
-from fs_review.catalog import ENVIRONMENTS, Catalog
+from fs_review.catalog import Catalog
 from fs_review.core.spec import DEFAULT_SEED, Spec
 from fs_review.core.tools import Tool
 from fs_review.integrations.episode import MOST_CALLS, EnvironmentFault, Episode
@@ -80,7 +80,7 @@ def _inspect_task(
         scorer=reward(),
         # Inspect answers calls that break the schema itself, so the episode cannot count them.
         turn_limit=MOST_CALLS + 2,
-        version=ENVIRONMENTS[environment].generator,
+        version=catalog.environments[environment].generator,
     )
 
 
@@ -90,7 +90,7 @@ def _open_episode(catalog: Catalog) -> Solver:
         hosted = await run_sync(catalog.build, Spec.from_json(state.metadata["spec"]))
         episode = Episode(hosted)
         state.user_prompt.text = hosted.prompt
-        tools = (hosted.submit_tool, *hosted.reading_tools)
+        tools = (hosted.submit_tool, *hosted.working_tools)
         state.tools = [_inspect_tool(tool, episode, state) for tool in tools]
         state.store.set(_STANDING, _standing(episode))
         return state

@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
+from fs_review.core.episode import ERROR_PREFIX
 from fs_review.core.errors import InputError, InvalidSubmission, shown
 from fs_review.core.grade import Grade
-from fs_review.core.task import ERROR_PREFIX, HostedTask
+from fs_review.core.task import Task
 from fs_review.core.tools import Tool
 
 # A failed attempt may read the whole reply, so this keeps the search linear in its length.
@@ -21,7 +22,7 @@ class _NoSubmission(InvalidSubmission):
     """The reply does not try to submit, which is the same as calling no tool."""
 
 
-def grade_reply(task: HostedTask, reply: object) -> Grade:
+def grade_reply(task: Task, reply: object) -> Grade:
     """Grade a final reply. One with no well-formed submission scores 0."""
     try:
         arguments = find_submission(reply_text(reply), task.submit_tool)

@@ -9,7 +9,7 @@ from fs_review.catalog import Catalog
 from fs_review.core.errors import InputError
 from fs_review.core.grade import Grade
 from fs_review.core.spec import Spec
-from fs_review.core.task import HostedTask
+from fs_review.core.task import Task
 from fs_review.integrations.replies import grade_reply
 
 Example = dict[str, Any]
@@ -18,7 +18,7 @@ Example = dict[str, Any]
 _CATALOG = Catalog()
 
 
-def examples(tasks: Iterable[HostedTask]) -> list[Example]:
+def examples(tasks: Iterable[Task]) -> list[Example]:
     return [
         {
             "prompt": [{"role": "user", "content": task.prompt}],

@@ -12,7 +12,7 @@ from fs_review.core.grade import Grade
 from fs_review.core.spec import DEFAULT_SEED
 from fs_review.integrations.replies import MOST_REPLIES, correction
 from fs_review.integrations.single_turn import grade_example
-from fs_review.reconcile.environment import ENVIRONMENT
+from fs_review.reconcile.environment import SPREADSHEET_OPS
 
 # Without a harness among a package's exports, verifiers gives the model a shell.
 __all__ = ["NullHarness", "SpreadsheetOpsEnv", "SpreadsheetOpsTaskset"]
@@ -50,10 +50,10 @@ class SpreadsheetOpsTask(vf.Task[SpreadsheetOpsData]):  # type: ignore[misc]
 class SpreadsheetOpsTaskset(vf.Taskset[SpreadsheetOpsTask, SpreadsheetOpsConfig]):  # type: ignore[misc]
     def load(self) -> Iterator[SpreadsheetOpsTask]:
         catalog = Catalog(seed=self.config.seed, scoring=self.config.scoring)
-        split = catalog.split(ENVIRONMENT.name, self.config.split)
+        split = catalog.split(SPREADSHEET_OPS.name, self.config.split)
         for index in range(split.size):
-            task = catalog.task(ENVIRONMENT.name, split.name, index)
-            if task.reading_tools:
+            task = catalog.task(SPREADSHEET_OPS.name, split.name, index)
+            if task.working_tools:
                 raise InputError(f"split {split.name} needs tools; play it in Inspect or a server")
             data = SpreadsheetOpsData(
                 idx=index, name=f"{split.name}/{index}", prompt=task.prompt, spec=task.spec
@@ -68,7 +68,7 @@ class SpreadsheetOpsEnv(vf.SingleAgentEnv):  # type: ignore[misc]
         async with agents.agent.interaction(task) as interaction:
             segment = await interaction.turn()
             for _ in range(MOST_REPLIES - 1):
-                message = correction(segment.last_reply, ENVIRONMENT.submit_tool)
+                message = correction(segment.last_reply, SPREADSHEET_OPS.submit_tool)
                 if segment.terminated or message is None:
                     break
                 segment = await interaction.turn(message)

@@ -1,7 +1,9 @@
 """The spreadsheet-ops environment, as its hosts see it."""
 
-from fs_review.core.spec import Spec
-from fs_review.core.task import Environment
+from typing import Any
+
+from fs_review.core.environment import Environment, Split, level_splits
+from fs_review.core.spec import SCORINGS, Spec
 from fs_review.reconcile import month, two_sheets
 from fs_review.reconcile.matching import reconcile
 from fs_review.reconcile.policies import POLICIES
@@ -28,13 +30,23 @@ def generate(spec: Spec) -> ReconcileTask:
     return ReconcileTask(spec, Case.of(books, result, large=level == 5), scoring)
 
 
-ENVIRONMENT = Environment(
+def _false_matches(details: dict[str, Any]) -> float:
+    return float(details["false_matches"])
+
+
+SPREADSHEET_OPS = Environment(
     name="spreadsheet-ops",
+    summary="Reconcile a merchant ledger with a settlement file, and report with exact evidence.",
     submit_tool=SUBMIT_REPORT,
-    generator=1,
-    starter_sizes={"train": 96, "test": 24},
-    has_scorings=True,
+    splits=(
+        Split("train", 96, STARTER_LEVEL, scorings=SCORINGS),
+        Split("test", 24, STARTER_LEVEL, scorings=SCORINGS),
+        *(split for level in two_sheets.LEVELS for split in level_splits(level, scorings=SCORINGS)),
+        *level_splits(4),
+        *level_splits(5, slow=True),
+    ),
     generate=generate,
     open_stored=open_stored,
-    policies=POLICIES,
+    baselines=POLICIES,
+    metrics={"false_matches": _false_matches},
 )

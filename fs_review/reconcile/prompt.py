@@ -7,7 +7,7 @@ from fs_review.reconcile.books import ACCOUNT_EVENTS, DISPUTES, Books
 from fs_review.reconcile.joining import SHARED_REFERENCE_WORDING
 from fs_review.reconcile.report import IN_TRANSIT, MATCHED, ORPHAN, PAYOUT, UNRECORDED
 from fs_review.reconcile.rules import rules_in_force
-from fs_review.reconcile.sheets import Sheet
+from fs_review.sandbox.tables import Sheet
 
 _PRICING = (
     "`currencies` gives each currency's decimals and the `payout_currency` that it must be paid "

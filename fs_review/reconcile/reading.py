@@ -1,19 +1,22 @@
 """The tools through which an agent reads sheets that are too long for a prompt."""
 
-import threading
 from collections.abc import Sequence
 from typing import Any
 
 from fs_review.core.errors import InvalidSubmission, shown
-from fs_review.core.tools import Tool
-from fs_review.reconcile.report import closed_object
-from fs_review.reconcile.sheets import Sheet, csv_text
-from fs_review.reconcile.sql import database_image, run_query
-from fs_review.reconcile.sql_worker import CPU_SECONDS, MEMORY_MIB
+from fs_review.core.tools import Tool, closed_object
+from fs_review.sandbox.sql import LONGEST_QUERY, query_text
+from fs_review.sandbox.sql_worker import CPU_SECONDS, MEMORY_MIB
+from fs_review.sandbox.tables import (
+    MOST_ROWS,
+    MOST_TEXT,
+    Sheet,
+    csv_text,
+    database_image,
+    fitting_csv,
+)
 
-MOST_ROWS = 200
-MOST_TEXT = 24_000
-LONGEST_QUERY = 20_000
+_INDEXED = ("transaction_id", "settlement_id", "reference", "payout_id")
 
 DESCRIBE = Tool(
     "describe_sheets",
@@ -49,7 +52,6 @@ class SheetReader:
     def __init__(self, sheets: Sequence[Sheet]) -> None:
         self._sheets = {sheet.name: sheet for sheet in sheets}
         self._image = b""
-        self._lock = threading.Lock()
 
     def run(self, name: str, arguments: dict[str, Any]) -> str:
         if name == DESCRIBE.name:
@@ -67,17 +69,13 @@ class SheetReader:
             raise InvalidSubmission(
                 f"the offset is past the end: {name} has {len(sheet.rows)} rows."
             )
-        text, count = _fitting(sheet.header, sheet.rows[offset : offset + limit])
+        text, count = fitting_csv(sheet.header, sheet.rows[offset : offset + limit])
         return f"{text}({count} rows from offset {offset}, of {len(sheet.rows)})"
 
     def _query(self, sql: str) -> str:
-        with self._lock:
-            self._image = self._image or database_image(list(self._sheets.values()))
-        header, *rows = run_query(self._image, sql, MOST_ROWS, MOST_TEXT)
-        text, count = _fitting(header, rows[:MOST_ROWS])
-        if count < len(rows):
-            return f"{text}(cut off after {count} rows; use ORDER BY, LIMIT and OFFSET for more)"
-        return f"{text}({count} rows)"
+        # Threads that race here build equal images. A lock would keep the task from being pickled.
+        self._image = self._image or database_image(self._sheets.values(), _INDEXED)
+        return query_text(self._image, sql)
 
 
 def _description(sheet: Sheet) -> str:
@@ -88,17 +86,3 @@ def _description(sheet: Sheet) -> str:
         "First rows:\n"
         f"{csv_text([sheet.header, *sheet.rows[:3]])}"
     )
-
-
-def _fitting(header: Sequence[object], rows: Sequence[Sequence[object]]) -> tuple[str, int]:
-    """As many whole rows as fit in MOST_TEXT, and how many that is."""
-    lines: list[str] = []
-    room = MOST_TEXT
-    for row in (header, *rows):
-        line = csv_text([row])
-        if (room := room - len(line)) < 0:
-            break
-        lines.append(line)
-    if len(lines) < (2 if rows else 1):
-        raise InvalidSubmission(f"one row is longer than {MOST_TEXT} characters. Select less.")
-    return "".join(lines), len(lines) - 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from fs_review.core.tools import Tool
+from fs_review.core.tools import ItemLimit, Tool, closed_object
 
 MATCHED = "matched"
 IN_TRANSIT = "in_transit"
@@ -81,15 +81,6 @@ def _records(description: str, **properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "array", "description": description, "items": closed_object(**properties)}
 
 
-def closed_object(**properties: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
 SUBMIT_REPORT = Tool(
     "submit_report",
     "Submit the reconciliation report. The first well-formed report is graded and ends the "
@@ -113,6 +104,14 @@ SUBMIT_REPORT = Tool(
             type={"type": "string", "enum": list(EXCEPTION_TYPES)},
             ledger_ids={"type": "array", "items": {"type": "string"}},
             settlement_ids={"type": "array", "items": {"type": "string"}},
+        ),
+    ),
+    (
+        ItemLimit(
+            "max_rows",
+            100_000,
+            "rows, totals or exceptions in a report",
+            ("rows", "totals", "exceptions"),
         ),
     ),
 )

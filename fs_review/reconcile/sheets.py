@@ -1,41 +1,11 @@
 """The books as the agent sees them: named tables of text, integers and blanks."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from operator import attrgetter
-from typing import NamedTuple
 
 from fs_review.reconcile.books import Books
 from fs_review.reconcile.terms import RATE_SCALE, Pricing
-
-Cell = str | int
-
-
-class Sheet(NamedTuple):
-    """A column holds only text or only integers. A blank cell is ""."""
-
-    name: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
-
-    def to_csv(self) -> str:
-        return csv_text([self.header, *self.rows])
-
-    def column(self, name: str) -> list[Cell]:
-        position = self.header.index(name)
-        return [row[position] for row in self.rows]
-
-    def column_types(self) -> list[str]:
-        first = self.rows[0] if self.rows else [""] * len(self.header)
-        return ["INTEGER" if isinstance(cell, int) else "TEXT" for cell in first]
-
-
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    rows = list(rows)
-    text = _written(rows, csv.QUOTE_MINIMAL)
-    # Before Python 3.13, a lone carriage return gets no quotes under this line ending.
-    return _written(rows, csv.QUOTE_ALL) if "\r" in text else text
+from fs_review.sandbox.tables import Sheet
 
 
 def sheets_of(books: Books) -> tuple[Sheet, ...]:
@@ -74,12 +44,6 @@ def sheets_of(books: Books) -> tuple[Sheet, ...]:
     if books.pricing:
         sheets += _pricing_sheets(books.pricing)
     return tuple(sheets)
-
-
-def _written(rows: list[Sequence[object]], quoting: int) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n", quoting=quoting).writerows(rows)  # type: ignore[arg-type]
-    return buffer.getvalue()
 
 
 def _sheet(name: str, fields: dict[str, str], records: Iterable[object]) -> Sheet:

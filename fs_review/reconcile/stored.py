@@ -7,12 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from fs_review.core.errors import InputError, shown
-from fs_review.core.spec import LARGEST_NUMBER, Spec
+from fs_review.core.spec import Spec
+from fs_review.core.validation import LARGEST_NUMBER
 from fs_review.reconcile.books import Books, with_distinct_ids
 from fs_review.reconcile.matching import reconcile
 from fs_review.reconcile.report import MATCHED, Evidence, Report, ReportRow, Total
-from fs_review.reconcile.sheets import Sheet
 from fs_review.reconcile.task import Case, ReconcileTask
+from fs_review.sandbox.tables import Sheet
 
 MOST_ROWS = 100_000
 LONGEST_CELL = 500
@@ -70,7 +71,7 @@ def open_stored(spec: Spec, stored: dict[str, Any]) -> ReconcileTask:
         case = Case(stored["prompt"], sheets, key, stored["workings"], stored["large"])
     except (KeyError, TypeError) as error:
         raise InputError(f"task {spec.id} is not a spreadsheet-ops task: {error!r}") from None
-    return ReconcileTask(spec, case, "balanced" if case.large else spec.scoring or "standard")
+    return ReconcileTask(spec, case, "balanced")
 
 
 def _require_fit(books: Books) -> None:

@@ -6,14 +6,15 @@ from typing import Any
 
 from fs_review.core.grade import Grade
 from fs_review.core.spec import Spec
-from fs_review.core.task import HostedTask
+from fs_review.core.task import Task
 from fs_review.reconcile.books import Books
 from fs_review.reconcile.matching import Reconciliation, orphan_type
 from fs_review.reconcile.prompt import write_prompt
 from fs_review.reconcile.reading import READING_TOOLS, SheetReader
 from fs_review.reconcile.report import MATCHED, PAYOUT, SUBMIT_REPORT, Report
 from fs_review.reconcile.scoring import Key
-from fs_review.reconcile.sheets import Sheet, sheets_of
+from fs_review.reconcile.sheets import sheets_of
+from fs_review.sandbox.tables import Sheet
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ class Case:
         return cls(prompt, sheets, result.report(), _workings(result), large)
 
 
-class ReconcileTask(HostedTask):
+class ReconcileTask(Task):
     submit_tool = SUBMIT_REPORT
 
     def __init__(self, spec: Spec, case: Case, scoring: str) -> None:
@@ -43,7 +44,7 @@ class ReconcileTask(HostedTask):
         self.sheets = case.sheets
         self.large = case.large
         self.scoring = scoring
-        self.reading_tools = READING_TOOLS if case.large else ()
+        self.working_tools = READING_TOOLS if case.large else ()
         self._case = case
         self._reader = SheetReader(case.sheets)
         ids = (
@@ -63,8 +64,15 @@ class ReconcileTask(HostedTask):
     def answer(self) -> dict[str, Any]:
         return self._key.answer().to_json()
 
-    def grade(self, arguments: object) -> Grade:
-        return self._key.grade(Report.from_json(SUBMIT_REPORT.validate(arguments)), self.scoring)
+    @property
+    def planted(self) -> tuple[str, ...]:
+        return tuple(exception.type for exception in self._case.key.exceptions)
+
+    def score(self, submission: dict[str, Any]) -> Grade:
+        return self._key.grade(Report.from_json(submission), self.scoring)
+
+    def free_data(self) -> dict[str, str]:
+        return {sheet.name: sheet.to_csv() for sheet in self.sheets}
 
     def run_tool(self, name: str, arguments: dict[str, Any]) -> str:
         return self._reader.run(name, arguments)

@@ -1,28 +1,56 @@
-"""The fs-review environment, as the catalog sees it."""
+"""The fs-review environment, as its hosts see it."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from fs_review.core.spec import Spec
-from fs_review.core.task import Environment, HostedTask
+from fs_review.core.environment import Environment, Split, level_splits
+from fs_review.core.errors import InputError, shown
 from fs_review.review.generator import generate
+from fs_review.review.levels import LEVELS
 from fs_review.review.policies import POLICIES
-from fs_review.review.score import SUBMIT_FINDINGS
-from fs_review.tieout.checks import CHECKS
+from fs_review.review.score import SUBMIT_FINDINGS, KindGrader
+from fs_review.review.statement_set import StatementSet, fixed_task
+from fs_review.review.stored import open_stored
 
 
-def _open_stored(spec: Spec, stored: dict[str, Any]) -> HostedTask:
-    from fs_review.review.stored import open_stored
+def review_environment(
+    train: Sequence[StatementSet], test: Sequence[StatementSet], grader: KindGrader
+) -> Environment:
+    """With these sets as `train` and `test`, scored by `grader`. A bad set is an InputError."""
+    levels = [
+        split
+        for number, level in LEVELS.items()
+        for split in level_splits(number, slow=level.annual_report)
+    ]
+    return Environment(
+        name="fs-review",
+        summary="Read a set of financial statements, and report what does not tie out.",
+        submit_tool=SUBMIT_FINDINGS,
+        splits=(*_fixed_splits({"train": train, "test": test}, grader), *levels),
+        generate=generate,
+        open_stored=open_stored,
+        baselines=POLICIES,
+        metrics={"false_alarm_rate": _false_alarm},
+    )
 
-    return open_stored(spec, stored)
+
+def _fixed_splits(sets: dict[str, Sequence[StatementSet]], grader: KindGrader) -> list[Split]:
+    names: dict[str, str] = {}
+    splits = []
+    for split, statement_sets in sets.items():
+        openers = {}
+        for statement_set in statement_sets:
+            if not isinstance(statement_set, StatementSet):
+                raise InputError(f"{split} holds {shown(statement_set)}, not a StatementSet")
+            task_id = statement_set._validated_digest()
+            if task_id in names:
+                raise InputError(f"set {statement_set.id} repeats set {names[task_id]}")
+            names[task_id] = statement_set.id
+            openers[task_id] = partial(fixed_task, statement_set, grader)
+        splits.append(Split(split, len(openers), stored=openers))
+    return splits
 
 
-ENVIRONMENT = Environment(
-    name="fs-review",
-    submit_tool=SUBMIT_FINDINGS,
-    generator=max(check.since for check in CHECKS.values()),
-    starter_sizes={},
-    has_scorings=False,
-    generate=generate,
-    open_stored=_open_stored,
-    policies=POLICIES,
-)
+def _false_alarm(details: dict[str, Any]) -> float | None:
+    return bool(details["invented"]) if details["clean"] else None

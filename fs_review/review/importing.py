@@ -7,8 +7,8 @@ from pathlib import Path
 
 from fs_review.core.errors import InputError
 from fs_review.core.seeding import Stream, digest
-from fs_review.core.spec import require_whole_number
 from fs_review.core.task_files import write_task_file
+from fs_review.core.validation import whole_number
 from fs_review.review.excerpt import copy_of, even_out_digits, excerpts
 from fs_review.review.planting import plant_defects
 from fs_review.review.prompt import Brief, write_prompt
@@ -54,7 +54,7 @@ def import_files(
     seed: int,
 ) -> Imported:
     """A file that cannot be read or does not tie out is skipped, with the reason."""
-    require_whole_number("seed", seed)
+    whole_number("seed", seed)
     if not 1 <= variants <= MOST_VARIANTS:
         raise InputError(f"variants must be from 1 to {MOST_VARIANTS}, not {variants}")
     result = Imported()

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from fs_review.core.task import Policy
+from fs_review.core.environment import Policy
+from fs_review.core.episode import Episode
+from fs_review.core.task import Task
 from fs_review.review.task import ReviewTask
 from fs_review.tieout.checks.facts import Facts
 from fs_review.tieout.checks.tie import total
@@ -13,16 +15,18 @@ from fs_review.tieout.model import Number
 _NAIVE_TOLERANCE = 2
 
 
-def say_clean(task: ReviewTask) -> dict[str, Any]:
+def say_clean(task: Task, _: Episode) -> dict[str, Any]:
     return {"findings": []}
 
 
-def flag_everything(task: ReviewTask) -> dict[str, Any]:
+def flag_everything(task: Task, _: Episode) -> dict[str, Any]:
+    assert isinstance(task, ReviewTask)
     return {"findings": list(task.kinds)}
 
 
-def naive_identities(task: ReviewTask) -> dict[str, Any]:
+def naive_identities(task: Task, _: Episode) -> dict[str, Any]:
     """The three basic identities on the latest year, blind to every look-alike."""
+    assert isinstance(task, ReviewTask)
     facts = Facts(task.statements)
     year = max(facts["income.net_income"], key=lambda period: period.end)
 

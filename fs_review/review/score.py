@@ -1,12 +1,12 @@
 """The `submit_findings` tool, and F1 over defects."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from fs_review.core.errors import InvalidSubmission
 from fs_review.core.grade import Grade, f1_scores
-from fs_review.core.tools import Tool
+from fs_review.core.tools import ItemLimit, Tool
 from fs_review.tieout.checks import CHECKS
 from fs_review.tieout.key import Defect, json_number
 from fs_review.tieout.model import size
@@ -49,7 +49,11 @@ SUBMIT_FINDINGS = Tool(
         "required": ["findings"],
         "additionalProperties": False,
     },
+    (ItemLimit("max_findings", 1_000, "findings in a submission", ("findings",)),),
 )
+
+# From the kinds reported and the kinds planted to a reward, as in grading.py.
+KindGrader = Callable[[list[str], list[str]], float]
 
 
 class Finding(NamedTuple):
@@ -61,13 +65,10 @@ class Finding(NamedTuple):
         return {"kind": self.kind, "difference": difference}
 
 
-def parse_findings(arguments: object) -> list[Finding]:
-    if isinstance(arguments, dict) and isinstance(entries := arguments.get("findings"), list):
-        expanded = [{"kind": entry} if isinstance(entry, str) else entry for entry in entries]
-        arguments = {**arguments, "findings": expanded}
+def parse_findings(submission: dict[str, Any]) -> list[Finding]:
     return [
         Finding(entry["kind"], _size(entry.get("difference"), position))
-        for position, entry in enumerate(SUBMIT_FINDINGS.validate(arguments)["findings"])
+        for position, entry in enumerate(submission["findings"])
     ]
 
 

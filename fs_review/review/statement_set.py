@@ -9,6 +9,7 @@ from fs_review.core.errors import InputError, shown
 from fs_review.core.seeding import digest
 from fs_review.core.spec import Spec
 from fs_review.review.prompt import Brief, write_prompt
+from fs_review.review.score import KindGrader
 from fs_review.review.tables import TableBuilder, added
 from fs_review.review.task import ReviewTask
 from fs_review.tieout.checks import CHECKS, find_ties
@@ -84,10 +85,10 @@ class StatementSet:
         return self._checked[2]
 
 
-def fixed_task(statement_set: StatementSet, spec: Spec) -> ReviewTask:
+def fixed_task(statement_set: StatementSet, grader: KindGrader, spec: Spec) -> ReviewTask:
     statements, defects, _ = statement_set._checked
     prompt = write_prompt(statements, _BRIEF)
-    return ReviewTask(spec, statements, prompt, BASIC_KINDS, defects, by_kind_alone=True)
+    return ReviewTask(spec, statements, prompt, BASIC_KINDS, defects, kind_grader=grader)
 
 
 def _wanted_instead(value: object, annotation: object) -> str | None:

@@ -5,14 +5,14 @@ from typing import Any
 
 from fs_review.core.grade import Grade
 from fs_review.core.spec import Spec
-from fs_review.core.task import HostedTask
+from fs_review.core.task import Task
 from fs_review.review.reading import READING_TOOLS, run_reading_tool
-from fs_review.review.score import SUBMIT_FINDINGS, grade_findings, parse_findings
+from fs_review.review.score import SUBMIT_FINDINGS, KindGrader, grade_findings, parse_findings
 from fs_review.tieout.key import Defect, json_number
 from fs_review.tieout.model import Statements
 
 
-class ReviewTask(HostedTask):
+class ReviewTask(Task):
     submit_tool = SUBMIT_FINDINGS
 
     def __init__(
@@ -23,7 +23,7 @@ class ReviewTask(HostedTask):
         kinds: Sequence[str],
         defects: Sequence[Defect],
         *,
-        by_kind_alone: bool = False,
+        kind_grader: KindGrader | None = None,
         through_tools: bool = False,
     ) -> None:
         super().__init__(spec)
@@ -31,8 +31,10 @@ class ReviewTask(HostedTask):
         # The kinds that the prompt lists.
         self.kinds = tuple(kinds)
         self.defects = tuple(defects)
-        self.by_kind_alone = by_kind_alone
-        self.reading_tools = READING_TOOLS if through_tools else ()
+        # Set where the kind alone decides, as in the fixed sets.
+        self.kind_grader = kind_grader
+        self.by_kind_alone = kind_grader is not None
+        self.working_tools = READING_TOOLS if through_tools else ()
         self._prompt = prompt
 
     @property
@@ -48,9 +50,17 @@ class ReviewTask(HostedTask):
             ]
         }
 
-    def grade(self, arguments: object) -> Grade:
-        findings = parse_findings(arguments)
-        return grade_findings(findings, self.defects, by_kind_alone=self.by_kind_alone)
+    @property
+    def planted(self) -> tuple[str, ...]:
+        return tuple(defect.kind for defect in self.defects)
+
+    def score(self, submission: dict[str, Any]) -> Grade:
+        findings = parse_findings(submission)
+        grade = grade_findings(findings, self.defects, by_kind_alone=self.by_kind_alone)
+        if self.kind_grader is None:
+            return grade
+        reward = self.kind_grader([finding.kind for finding in findings], list(self.planted))
+        return Grade(float(reward), grade.details)
 
     def run_tool(self, name: str, arguments: dict[str, Any]) -> str:
         return run_reading_tool(self.statements, name, arguments)

@@ -13,7 +13,7 @@ from openreward.environments.types import (
     ToolSpec,
 )
 
-from fs_review.catalog import ENVIRONMENTS, Catalog
+from fs_review.catalog import Catalog
 from fs_review.core.tools import Tool
 from fs_review.serving.tasks import Summary
 
@@ -55,7 +55,7 @@ class Adapter(Environment):
 
     @classmethod
     def list_tools(cls) -> ListToolsOutput:  # type: ignore[override]
-        return _listing([ENVIRONMENTS[cls.environment].submit_tool])
+        return _listing([cls.catalog.environments[cls.environment].submit_tool])
 
     async def list_task_tools(self) -> ListToolsOutput:  # type: ignore[override]
         return _listing(self._summary.tools[1:])

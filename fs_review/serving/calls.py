@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from fs_review.core.episode import ERROR_PREFIX
 from fs_review.core.errors import InvalidSubmission
-from fs_review.core.task import ERROR_PREFIX, HostedTask
+from fs_review.core.task import Task
 from fs_review.serving.bodies import encode, parse
 from fs_review.serving.limits import Limits
 
@@ -42,7 +43,7 @@ def text_block(text: str) -> dict[str, Any]:
     return {"text": text, "detail": None, "type": "text"}
 
 
-def run_call(task: HostedTask, name: str, arguments: dict[str, Any], limits: Limits) -> Outcome:
+def run_call(task: Task, name: str, arguments: dict[str, Any], limits: Limits) -> Outcome:
     if name != task.submit_tool.name:
         return output(task.call(name, arguments))
     try:
@@ -55,7 +56,7 @@ def run_call(task: HostedTask, name: str, arguments: dict[str, Any], limits: Lim
     return output(_GRADED, grade.reward, grade.details)
 
 
-def run_unparsed_call(task: HostedTask, body: bytes, limits: Limits) -> Outcome:
+def run_unparsed_call(task: Task, body: bytes, limits: Limits) -> Outcome:
     """For a worker, to which a checked body travels faster than its parsed form."""
     call = parse(body, limits.max_depth)
     return run_call(task, call["name"], call["input"], limits)

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from fs_review.core.task import ERROR_PREFIX
+from fs_review.core.episode import ERROR_PREFIX
 from fs_review.serving.calls import Outcome, not_run, output, run_call, run_unparsed_call
 from fs_review.serving.limits import Limits
 from fs_review.serving.memory import Memory

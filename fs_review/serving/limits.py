@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from fs_review.core.errors import InputError
-from fs_review.core.spec import LARGEST_NUMBER
+from fs_review.core.validation import LARGEST_NUMBER
 
 MIB = 2**20
 

@@ -17,9 +17,9 @@ from openreward.environments.types import (
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel, ValidationError
 
-from fs_review.catalog import ENVIRONMENTS
 from fs_review.core.errors import InputError, shown
 from fs_review.core.spec import Spec
+from fs_review.environments import built_in
 from fs_review.serving.adapter import Adapter
 from fs_review.serving.bodies import PastLimit, encode, parse
 from fs_review.serving.calls import Outcome, envelope, parse_envelope
@@ -207,7 +207,7 @@ def _deployment(exchange: Exchange) -> str:
 def _environment_called(deployment: str) -> str | None:
     """A deployment can have any name, and TRL sends "env" when it is given none."""
     name = deployment.lower().replace("_", "-")
-    return name if name in ENVIRONMENTS else None
+    return name if name in (each.name for each in built_in()) else None
 
 
 def _validated(model: type[Model], value: Any) -> Model:

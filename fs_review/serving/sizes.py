@@ -4,19 +4,19 @@ import gc
 import sys
 from types import FunctionType, ModuleType
 
-from fs_review.core.task import HostedTask
+from fs_review.core.task import Task
 from fs_review.core.tools import Tool
 
 _SAMPLE = 24
 _SHARED_BY_ALL = (type, ModuleType, FunctionType, Tool)
 
 
-def size_by_prompt(task: HostedTask) -> int:
+def size_by_prompt(task: Task) -> int:
     """Costs nothing, and holds for a task whose prompt prints all of it."""
     return 8_192 + 10 * len(task.prompt)
 
 
-def size_by_sampling(task: HostedTask) -> int:
+def size_by_sampling(task: Task) -> int:
     """Walks the task's objects, and takes an even sample of each long collection."""
     seen: set[int] = set()
     total = 0.0

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from fs_review.catalog import Catalog
 from fs_review.core.spec import Spec
-from fs_review.core.task import HostedTask
+from fs_review.core.task import Task
 from fs_review.core.tools import Tool
 from fs_review.serving.bodies import encode
 from fs_review.serving.calls import text_block
@@ -44,7 +44,7 @@ class Lease:
     def __init__(self, spec: Spec, worker: Worker | None) -> None:
         self.spec = spec
         self.worker = worker
-        self.task: HostedTask | None = None
+        self.task: Task | None = None
         self.size = 0
         self.users = 0
         self.built = False
@@ -146,7 +146,7 @@ class Tasks:
                 # One build in each turn of the loop, so a burst of sessions holds up no ping.
                 await asyncio.sleep(0)
                 lease.task = task = self.catalog.build(lease.spec)
-                return _summary(task, (task.submit_tool, *task.reading_tools), size_by_prompt(task))
+                return _summary(task, (task.submit_tool, *task.working_tools), size_by_prompt(task))
         finally:
             self._builds_due[worker] -= 1
 
@@ -160,13 +160,13 @@ def _is_slow(spec: Spec) -> bool:
     return spec.level == 5 or (spec.id is not None and spec.split not in ("train", "test"))
 
 
-def _summary(task: HostedTask, tools: tuple[Tool, ...], size: int) -> Summary:
+def _summary(task: Task, tools: tuple[Tool, ...], size: int) -> Summary:
     prompt = encode([text_block(task.prompt)])
     return Summary(prompt, tools, size + len(prompt))
 
 
-def _portable_summary(task: HostedTask) -> Summary:
+def _portable_summary(task: Task) -> Summary:
     # A tool that has been used carries its compiled validator, which does not pickle.
-    tools = (task.submit_tool, *task.reading_tools)
+    tools = (task.submit_tool, *task.working_tools)
     copies = tuple(Tool(tool.name, tool.description, tool.schema) for tool in tools)
     return _summary(task, copies, size_by_sampling(task))

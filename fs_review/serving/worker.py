@@ -18,7 +18,7 @@ from typing import Any, BinaryIO, Literal, NamedTuple, TypeVar
 from fs_review.catalog import Catalog
 from fs_review.core.errors import InputError
 from fs_review.core.spec import Spec
-from fs_review.core.task import HostedTask
+from fs_review.core.task import Task
 from fs_review.serving.bodies import PastLimit
 from fs_review.serving.refusals import Refusal
 
@@ -30,7 +30,7 @@ LENGTH = struct.Struct("<Q")
 _THREADS = {"build": 1, "call": 4}
 
 _catalog: Catalog
-_kept: dict[Spec, HostedTask] = {}
+_kept: dict[Spec, Task] = {}
 
 
 class Job(NamedTuple):

@@ -141,7 +141,7 @@ def level_5_play(environment):
             ("query_sheets", {"sql": "SELECT *, printf('%120s', 'x') AS wide FROM ledger"}),
             ("query_sheets", {"sql": "DELETE FROM ledger"}),
         ]
-    assert {name for name, _ in calls} == {tool.name for tool in task.reading_tools}
+    assert {name for name, _ in calls} == {tool.name for tool in task.working_tools}
     outputs = [task.call(*call) for call in calls]
     # Past the length at which Inspect cuts a tool's output by default.
     assert environment == "fs-review" or max(map(len, outputs)) > 16 * 1024

@@ -65,7 +65,7 @@ def test_a_reused_trl_rollout_scores_each_play(environment):
 def test_trl_gets_level_5s_tools_and_no_other_method(environment):
     rollout, play = _rollout_factory(Catalog(), environment, "test-5")(), level_5_play(environment)
     methods = dict(inspect.getmembers(type(rollout), inspect.isfunction))
-    tools = {tool.name for tool in (play.task.submit_tool, *play.task.reading_tools)}
+    tools = {tool.name for tool in (play.task.submit_tool, *play.task.working_tools)}
     assert {name for name in methods if not name.startswith("_")} == {"reset", *tools}
     assert play_in_trl(rollout, 0, play)[:-1] == play.hears
     assert _reward(environments=[rollout]) == [1]

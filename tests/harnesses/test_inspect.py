@@ -84,7 +84,7 @@ def figures_in(log):
 
 def assert_schema_arrived(play):
     sent = {tool["function"]["name"]: tool["function"] for tool in play.requests[0]["tools"]}
-    tools = [play.task.submit_tool, *play.task.reading_tools]
+    tools = [play.task.submit_tool, *play.task.working_tools]
     assert set(sent) == {tool.name for tool in tools}
     for tool in tools:
         assert outline(sent[tool.name]["parameters"]) == outline(tool.schema)

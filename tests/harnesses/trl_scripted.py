@@ -121,7 +121,7 @@ for environment in ENVIRONMENTS:
 
     large = level_5_play(environment).task
     rollout = grpo_inputs(environment, "test-5")["environment_factory"]()
-    for tool in (large.submit_tool, *large.reading_tools):
+    for tool in (large.submit_tool, *large.working_tools):
         schema = get_json_schema(getattr(rollout, tool.name))["function"]["parameters"]
         assert schema.get("required", []) == tool.schema["required"]
         assert {name: field["type"] for name, field in schema["properties"].items()} == {

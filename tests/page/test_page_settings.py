@@ -11,7 +11,7 @@ from fs_review.core.spec import Spec
 from fs_review.core.task_files import write_task_file
 from fs_review.reconcile.books import Books, LedgerRow, Settlement
 from fs_review.reconcile.stored import stored_task
-from fs_review.review.fixed_sets import TEST_SETS
+from fs_review.review.fixed_sets import TEST_STATEMENTS
 from fs_review.review.statement_set import fixed_task
 from fs_review.review.stored import store_task
 from tests.page.player import expect
@@ -26,7 +26,7 @@ MARKUP = '<script>document.title="ran"</script><img src=x>'
 @pytest.fixture(scope="module")
 def servers(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tasks") / "own-books"
-    source = next(each for each in TEST_SETS if "retained_earnings_mismatch" in each.defects)
+    source = next(each for each in TEST_STATEMENTS if "retained_earnings_mismatch" in each.defects)
     revenue = {MARKUP: source.total_revenue}
     marked_up = replace(source, company=f"{MARKUP} Ltd", revenue=revenue)
     task = fixed_task(marked_up, Spec("fs-review", "test", id="any"))

@@ -23,7 +23,7 @@ def test_the_card_words_the_rules_as_the_engine_does(card):
 def test_the_card_names_every_exception_tool_sheet_and_detail(card):
     case = task(5)
     names = [*EXCEPTION_TYPES, *case.grade(EMPTY).details]
-    names += [part.name for part in (*case.reading_tools, *case.sheets)]
+    names += [part.name for part in (*case.working_tools, *case.sheets)]
     assert [name for name in names if f"`{name}`" not in card] == []
 
 

@@ -29,7 +29,7 @@ def first(report, status):
 @QUICK
 @given(tasks, st.sampled_from([None, *POLICIES]), st.randoms(use_true_random=True))
 def test_order_never_changes_a_grade(case, policy, draw):
-    report = POLICIES[policy](case) if policy and not case.large else case.answer
+    report = POLICIES[policy](case, case.start()) if policy and not case.large else case.answer
     for row in report["rows"]:
         row["amount_minor"] += draw.random() < 0.1
     before = case.grade(report)
@@ -172,7 +172,7 @@ def test_level_5_gives_nothing_for_matched_rows_and_charges_for_wrong_ones():
 
 def test_details_stay_small_and_writable_whatever_is_submitted():
     case = task(5)
-    report = POLICIES["all missing"](case)
+    report = POLICIES["all missing"](case, case.start())
     for row in report["rows"]:
         row.update(settlement_id="\ud800" * 1000, amount_minor=10**5000)
     report["exceptions"][0]["settlement_ids"] = [str(number) for number in range(10_000)]
@@ -191,10 +191,10 @@ def test_a_caller_cannot_change_the_key():
 def test_not_doing_the_work_does_not_pay_under_balanced_scoring(level):
     for case in [task(5)] if level == 5 else [task(level, i, "balanced") for i in range(40)]:
         assert case.grade(EMPTY).reward == 0
-        assert case.grade(POLICIES["all matched"](case)).reward <= 0.20
-        assert case.grade(POLICIES["all missing"](case)).reward <= 0.20
+        assert case.grade(POLICIES["all matched"](case, case.start())).reward <= 0.20
+        assert case.grade(POLICIES["all missing"](case, case.start())).reward <= 0.20
 
 
 def test_marking_everything_matched_earns_about_half_of_the_standard_score():
     cases = [task(2, index) for index in range(40)]
-    assert 0.45 < fmean(c.grade(POLICIES["all matched"](c)).reward for c in cases) < 0.55
+    assert 0.45 < fmean(c.grade(POLICIES["all matched"](c, c.start())).reward for c in cases) < 0.55

@@ -50,7 +50,7 @@ def test_an_empty_report_scores_0_even_where_all_is_matched(size):
     assert (case.grade(EMPTY).reward, case.grade(case.answer).reward) == (0, 1)
 
 
-def test_a_large_pair_gets_the_reading_tools():
+def test_a_large_pair_gets_the_working_tools():
     case = reopened(pair(1000, 998))
     assert [row["transaction_id"] for row in case.answer["rows"]] == ["t998", "t999"]
     assert case.grade(case.answer).details["scoring"] == "balanced"

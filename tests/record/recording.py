@@ -69,7 +69,7 @@ def refusal(task, arguments):
 
 def aspects(task, calls, wrong_answers):
     grades = [task.grade(answer) for answer in (task.answer, *wrong_answers(task.answer))]
-    tools = (task.submit_tool, *task.reading_tools)
+    tools = (task.submit_tool, *task.working_tools)
     return {
         "prompts": task.prompt,
         "answers": task.answer,

@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 
 import fs_review
-from fs_review.core.spec import LEVELS
+from fs_review.review.levels import LEVELS
 from fs_review.review.policies import naive_identities
 from fs_review.tieout.checks import CHECKS
 from tests.review import measures
@@ -42,7 +42,9 @@ def test_no_fixed_answer_beats_saying_clean(level):
 
 def test_the_naive_identities_win_level_1_and_fail_level_4():
     def mean(level):
-        return fmean(task.grade(naive_identities(task)).reward for task in sample(level))
+        return fmean(
+            task.grade(naive_identities(task, task.start())).reward for task in sample(level)
+        )
 
     assert mean(1) == 1
     assert mean(4) <= 0.25

@@ -4,10 +4,16 @@ import pytest
 
 import fs_review
 from fs_review.catalog import Catalog
+from fs_review.review.environment import review_environment
 from fs_review.review.statement_set import BASIC_KINDS
+from grading import f1_score
 from statements import TEST_STATEMENTS, TRAIN_STATEMENTS
 
 CLEAN = next(each for each in TRAIN_STATEMENTS if not each.defects)
+
+
+def catalog_of(train):
+    return Catalog([review_environment(train, TEST_STATEMENTS, f1_score)])
 
 
 def keys(split):
@@ -44,21 +50,21 @@ def test_the_kind_alone_decides():
 )
 def test_a_bad_set_is_refused_by_name(changes, message):
     with pytest.raises(ValueError, match=f"set {CLEAN.id}.*{message}"):
-        Catalog(train_statements=[replace(CLEAN, **changes)])
+        catalog_of([replace(CLEAN, **changes)])
 
 
 def test_a_set_cannot_be_in_both_splits():
     with pytest.raises(ValueError, match=f"set again repeats set {CLEAN.id}"):
-        Catalog(test_statements=[*TEST_STATEMENTS, replace(CLEAN, id="again")])
+        review_environment(TRAIN_STATEMENTS, [replace(CLEAN, id="again")], f1_score)
 
 
 def test_a_spec_survives_a_change_of_order():
     spec = Catalog().spec("fs-review", "train", 0)
-    reordered = Catalog(train_statements=TRAIN_STATEMENTS[::-1])
+    reordered = catalog_of(TRAIN_STATEMENTS[::-1])
     assert reordered.build(spec).prompt == Catalog().build(spec).prompt
 
 
 def test_a_label_cannot_add_a_row_or_a_cell():
     odd = replace(CLEAN, revenue={"Sales | 9 |\n| Fake": CLEAN.total_revenue})
-    prompt = Catalog(train_statements=[odd]).task("fs-review", "train", 0).prompt
+    prompt = catalog_of([odd]).task("fs-review", "train", 0).prompt
     assert f"|   Sales / 9 / / Fake | {CLEAN.total_revenue:,} |" in prompt

@@ -10,9 +10,10 @@ import time
 from pathlib import Path
 
 from fs_review import Grade
-from fs_review.catalog import ENVIRONMENTS, Catalog
-from fs_review.core.task import HostedTask
+from fs_review.catalog import Catalog
+from fs_review.core.task import Task
 from fs_review.core.tools import Tool
+from tests.environments import ENVIRONMENTS
 
 COMMAND = (sys.executable, "-m", "tests.serving.rigged")
 SEED = 666
@@ -25,9 +26,12 @@ def spec(level, index=0):
     return {"format": 1, **fields, "seed": SEED, "generator": 1}
 
 
-class RiggedTask(HostedTask):
+class RiggedTask(Task):
     submit_tool = ENVIRONMENTS["fs-review"].submit_tool
-    reading_tools = tuple(Tool(name, name, {"type": "object"}) for name in ("echo", "pid", "wait"))
+    working_tools = tuple(
+        Tool(name, name, {"type": "object", "properties": {}, "required": []})
+        for name in ("echo", "pid", "wait")
+    )
     prompt = "Do as you like."
 
     @property
@@ -47,6 +51,11 @@ class RiggedTask(HostedTask):
             while not Path(arguments["release"]).exists():
                 time.sleep(0.01)
         return str(os.getpid()) if name == "pid" else arguments.get("text", "done")
+
+    planted = ()
+
+    def score(self, submission):
+        return self.grade(submission)
 
     def workings(self):
         return SECRET
@@ -68,4 +77,4 @@ if __name__ == "__main__":
     from tests.serving import rigged
 
     options.Catalog = rigged.RiggedCatalog
-    sys.exit(serve.main())
+    sys.exit(serve.serve(lambda: list(ENVIRONMENTS.values())))

@@ -6,7 +6,7 @@ from collections import Counter
 from urllib.parse import quote
 
 from fs_review import load_task
-from fs_review.catalog import ENVIRONMENTS
+from tests.environments import ENVIRONMENTS
 
 # As JSON text, since some of these have no Python value.
 BAD_VALUES = [
@@ -82,7 +82,7 @@ def bad_request(task, draw):
 
 
 def bad_call(task, draw):
-    name = draw.choice([tool.name for tool in (task.submit_tool, *task.reading_tools)])
+    name = draw.choice([tool.name for tool in (task.submit_tool, *task.working_tools)])
     if name == "submit_findings":
         arguments = {"findings": [{"kind": "cash_mismatch", "difference": 1, "explanation": "a"}]}
     elif name == "submit_report":

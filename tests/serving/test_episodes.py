@@ -7,8 +7,8 @@ import pytest
 from openreward.api.errors import ToolCallError
 
 from fs_review import load_task, task_from_spec
-from fs_review.catalog import ENVIRONMENTS
 from statements import TEST_STATEMENTS, TRAIN_STATEMENTS
+from tests.environments import ENVIRONMENTS
 from tests.servers import wait_until
 
 KINDS = ("unbalanced_balance_sheet", "retained_earnings_mismatch", "cash_mismatch")
@@ -105,9 +105,9 @@ def test_a_served_task_is_the_library_s_task(client, server, name, split):
         assert [block.text for block in session.get_prompt()] == [task.prompt]
         assert session.get_messages("openai") == [{"role": "user", "content": task.prompt}]
         assert [(t.name, t.description, t.input_schema) for t in session.list_tools()] == [
-            (t.name, t.description, t.schema) for t in (task.submit_tool, *task.reading_tools)
+            (t.name, t.description, t.schema) for t in (task.submit_tool, *task.working_tools)
         ]
-        for tool in task.reading_tools:
+        for tool in task.working_tools:
             reading = session.call_tool(tool.name, {})
             assert (reading.blocks[0].text, reading.reward) == (task.call(tool.name, {}), None)
         result = session.call_tool(task.submit_tool.name, task.answer)

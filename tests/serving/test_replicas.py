@@ -12,7 +12,7 @@ import pytest
 from openreward import AsyncOpenReward
 
 from fs_review import Grade, load_task
-from fs_review.catalog import ENVIRONMENTS
+from tests.environments import ENVIRONMENTS
 from tests.servers import ROOT, running_server, wait_until
 from tests.serving.wire import Wire
 
@@ -55,8 +55,8 @@ async def episode(environment, index, pause=None):
     """The session's ID, and the HTTP error that ended it, if any. A wrong grade fails the test."""
     task = load_task(environment.name, "test-2", index)
     # A shortcut's grade shows the key, so it differs from task to task.
-    policy = next(iter(ENVIRONMENTS[environment.name].policies.values()))
-    arguments = policy(task) if index % 3 else task.answer
+    policy = next(iter(ENVIRONMENTS[environment.name].baselines.values()))
+    arguments = policy(task, task.start()) if index % 3 else task.answer
     async with environment.session(split="test-2", index=index) as session:
         assert (await session.get_prompt())[0].text == task.prompt
         if pause:

@@ -6,8 +6,8 @@ import tracemalloc
 import pytest
 
 from fs_review import load_task
-from fs_review.catalog import ENVIRONMENTS
 from fs_review.serving.sizes import size_by_prompt, size_by_sampling
+from tests.environments import ENVIRONMENTS
 
 
 @pytest.mark.parametrize("level", [1, 2, 3, 4, 5])

@@ -4,7 +4,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import textwrap
 from contextlib import closing
 
 import pytest
@@ -14,12 +13,44 @@ from fs_review import load_task
 from tests.servers import ROOT, SERVER_PY, running_server, wait_until
 from tests.serving.wire import Wire
 
-# The set that statements.py shows its readers.
-EXAMPLE = textwrap.dedent(statements.__doc__[statements.__doc__.index("TRAIN_STATEMENTS.append") :])
+EXAMPLE = """
+TRAIN_STATEMENTS.append(
+    StatementSet(
+        id="wren-cycles",
+        company="Wren Cycle Works Ltd",
+        year_end="2025-12-31",
+        currency="GBP",
+        revenue={"Bicycle sales": 410_300, "Repairs": 96_450},
+        total_revenue=506_750,
+        expenses={"Cost of sales": 288_900, "Wages and rent": 161_200, "Tax": 11_350},
+        total_expenses=461_450,
+        net_income=45_300,
+        opening_retained_earnings=82_100,
+        dividends=20_000,
+        closing_retained_earnings=107_400,
+        cash=38_650,
+        other_assets={"Inventory": 94_200, "Workshop equipment, net": 41_800},
+        total_assets=174_650,
+        liabilities={"Trade payables": 37_250, "Bank loan": 25_000},
+        total_liabilities=62_250,
+        capital={"Share capital": 5_000},
+        total_equity=112_400,
+        total_liabilities_and_equity=174_650,
+        operating_cash_flow=48_900,
+        investing_cash_flow=-12_400,
+        financing_cash_flow=-27_500,
+        net_change_in_cash=9_000,
+        opening_cash=27_850,
+        closing_cash=36_850,  # The balance sheet says 38,650.
+        defects=["cash_mismatch"],
+    )
+)
+"""
 
 
 def root_with(folder, addition):
     shutil.copy(ROOT / "server.py", folder)
+    shutil.copy(ROOT / "grading.py", folder)
     (folder / "statements.py").write_text((ROOT / "statements.py").read_text() + addition)
     return sys.executable, str(folder / "server.py")
 

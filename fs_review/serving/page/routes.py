@@ -8,7 +8,7 @@ from fastapi import FastAPI, Response
 
 from fs_review.catalog import Catalog
 from fs_review.core.errors import InputError, shown
-from fs_review.core.spec import LARGEST_NUMBER
+from fs_review.core.validation import LARGEST_NUMBER
 from fs_review.serving.bodies import encode
 from fs_review.serving.page.views import encoded_view
 from fs_review.serving.refusals import Refusal

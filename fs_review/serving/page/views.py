@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from fs_review.core.task import HostedTask
+from fs_review.core.task import Task
 from fs_review.reconcile.report import EXCEPTION_TYPES, STATUSES
 from fs_review.reconcile.task import ReconcileTask
 from fs_review.review.task import ReviewTask
@@ -14,7 +14,7 @@ _KINDS_HEADING = "# Kinds of defect\n"
 _AFTER_THE_RULES = "\n\nCall `submit_report` once"
 
 
-def encoded_view(task: HostedTask) -> bytes:
+def encoded_view(task: Task) -> bytes:
     """Encoded where the task lives, which keeps a long one off the event loop."""
     assert isinstance(task, ReviewTask | ReconcileTask)
     view = _review(task) if isinstance(task, ReviewTask) else _reconciliation(task)

@@ -1,41 +1,31 @@
-"""The sheets as a SQLite database, and bounded queries on a copy of it."""
+"""Bounded queries on a copy of a SQLite database."""
 
 import marshal
 import os
 import signal
-import sqlite3
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
-from contextlib import closing
 
 from fs_review.core.errors import InvalidSubmission
-from fs_review.reconcile import sql_worker
-from fs_review.reconcile.sheets import Sheet
+from fs_review.sandbox import sql_worker
+from fs_review.sandbox.tables import MOST_ROWS, MOST_TEXT, fitting_csv
 
 # The worker counts CPU time, so that a busy machine fails no fair query. This is the last resort.
 _WALL_SECONDS = 60
 # Bounds the memory of all running queries together.
 _SLOTS = threading.BoundedSemaphore(max(4, min(os.cpu_count() or 1, 16)))
-_INDEXED = ("transaction_id", "settlement_id", "reference", "payout_id")
+
+LONGEST_QUERY = 20_000
 
 
-def database_image(sheets: Sequence[Sheet]) -> bytes:
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute("PRAGMA temp_store = MEMORY")
-        for sheet in sheets:
-            # Names of sheets and columns are ours; a user's text is only ever a bound value.
-            columns = zip(sheet.header, sheet.column_types(), strict=True)
-            definition = ", ".join(f"{name} {kind}" for name, kind in columns)
-            database.execute(f"CREATE TABLE {sheet.name} ({definition})")
-            values = ", ".join(["nullif(?, '')"] * len(sheet.header))
-            database.executemany(f"INSERT INTO {sheet.name} VALUES ({values})", sheet.rows)
-            for name in _INDEXED:
-                if name in sheet.header:
-                    database.execute(f"CREATE INDEX {sheet.name}_{name} ON {sheet.name} ({name})")
-        database.commit()
-        return database.serialize()
+def query_text(image: bytes, sql: str) -> str:
+    """The result as a model reads it: CSV, and a last line that counts its rows."""
+    header, *rows = run_query(image, sql, MOST_ROWS, MOST_TEXT)
+    text, count = fitting_csv(header, rows[:MOST_ROWS])
+    if count < len(rows):
+        return f"{text}(cut off after {count} rows; use ORDER BY, LIMIT and OFFSET for more)"
+    return f"{text}({count} rows)"
 
 
 def run_query(image: bytes, sql: str, most_rows: int, most_text: int) -> list[tuple[object, ...]]:
