@@ -10,7 +10,6 @@ from fs_review.core.seeding import digest
 from fs_review.core.spec import DEFAULT_SEED
 from fs_review.review.levels import LEVELS
 from fs_review.review.policies import naive_identities
-from fs_review.tieout.checks import CHECKS
 from tests.review import measures
 from tests.review.solver import solve
 
@@ -34,7 +33,7 @@ def rewards_and_shares(scale):
         row(level, f"{solved:,} of {len(attempted):,}", *figures)
         shares[level] = measures.kind_shares(sampled)
     print("\nPercentage of defects, by level")
-    for kind in sorted(CHECKS, key=lambda kind: (CHECKS[kind].level, kind)):
+    for kind in (check.kind for check in LEVELS[5].checks):
         row(f"`{kind}`", *(f"{s[kind]:.1f}" if kind in s else "" for s in shares.values()))
 
 

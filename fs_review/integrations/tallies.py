@@ -6,7 +6,6 @@ from typing import Any, TypedDict
 
 from fs_review.integrations.episode import Episode
 from fs_review.reconcile.report import Evidence
-from fs_review.review.score import SUBMIT_FINDINGS
 
 
 class Tally(TypedDict):
@@ -25,7 +24,7 @@ def tally(episode: Episode) -> Tally:
     task = episode.task
     arguments, grade = episode.graded or ({}, None)
     details = grade.details if grade else {}
-    if task.submit_tool is SUBMIT_FINDINGS:
+    if task.submit_tool.name == "submit_findings":
         present = [defect["kind"] for defect in task.grade(task.answer).details["found"]]
         found = [defect["kind"] for defect in details.get("found", [])]
     else:

@@ -9,9 +9,10 @@ from fs_review.core.errors import InputError, shown
 from fs_review.review.generator import generate
 from fs_review.review.levels import LEVELS
 from fs_review.review.policies import POLICIES
-from fs_review.review.score import SUBMIT_FINDINGS, KindGrader
+from fs_review.review.score import KindGrader, submit_findings
 from fs_review.review.statement_set import StatementSet, fixed_task
 from fs_review.review.stored import open_stored
+from fs_review.tieout.checks import CHECKS
 
 
 def review_environment(
@@ -23,10 +24,11 @@ def review_environment(
         for number, level in LEVELS.items()
         for split in level_splits(number, slow=level.annual_report)
     ]
+    kinds = {check.kind for level in LEVELS.values() for check in level.checks} | set(CHECKS)
     return Environment(
         name="fs-review",
         summary="Read a set of financial statements, and report what does not tie out.",
-        submit_tool=SUBMIT_FINDINGS,
+        submit_tool=submit_findings(tuple(sorted(kinds))),
         splits=(*_fixed_splits({"train": train, "test": test}, grader), *levels),
         generate=generate,
         open_stored=open_stored,

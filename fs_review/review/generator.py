@@ -5,11 +5,10 @@ from functools import cache, lru_cache
 from fs_review.core.seeding import Stream
 from fs_review.core.spec import Spec
 from fs_review.review.layout.assemble import clean_statements
-from fs_review.review.levels import LEVELS
+from fs_review.review.levels import LEVELS, Level
 from fs_review.review.planting import plant_defects
 from fs_review.review.prompt import Brief, write_prompt
 from fs_review.review.task import ReviewTask
-from fs_review.tieout.checks import CHECKS, Check
 
 # Exactly 3 of every 20 tasks are clean, at hashed positions, so a small split holds 15% too.
 _BLOCK = 20
@@ -17,22 +16,29 @@ _CLEAN_IN_BLOCK = 3
 
 
 def generate(spec: Spec) -> ReviewTask:
-    assert spec.level is not None and spec.generator is not None
-    level, brief = LEVELS[spec.level], _brief(spec.level, spec.generator)
-    statements = clean_statements(spec, level)
+    assert spec.level is not None
+    return build(spec, LEVELS[spec.level])
+
+
+def build(spec: Spec, level: Level) -> ReviewTask:
+    brief = _brief(level)
+    statements, profile = clean_statements(spec, level)
     draws = spec.stream("defects")
     count = 0 if _is_clean(spec) else draws.between(1, level.most_defects)
     kinds = [draws.choice(brief.kinds)] if level.small else brief.kinds
-    # The next level's checks run too, so that no defect breaks a tie that the prompt omits.
-    checks = _checks(spec.level + 1, spec.generator)
-    defects = plant_defects(
-        statements, kinds, count, draws, checks=checks, generator=spec.generator
-    )
+    checks = level.checks + level.unlisted_checks
+    defects = plant_defects(statements, kinds, count, draws, checks=checks, planters=level.planters)
     if count and not defects:
         raise RuntimeError(f"no defect could be planted in {spec}")
     prompt = write_prompt(statements, brief)
     return ReviewTask(
-        spec, statements, prompt, brief.kinds, defects, through_tools=level.annual_report
+        spec,
+        statements,
+        prompt,
+        brief.kinds,
+        defects,
+        through_tools=level.annual_report,
+        profile=profile,
     )
 
 
@@ -49,16 +55,9 @@ def _clean_positions(*parts: str | int) -> list[int]:
 
 
 @cache
-def _checks(level: int, generator: int) -> list[Check]:
-    checks = (c for c in CHECKS.values() if c.level <= level and c.since <= generator)
-    return sorted(checks, key=lambda check: (check.level, check.kind))
-
-
-@cache
-def _brief(number: int, generator: int) -> Brief:
-    level = LEVELS[number]
+def _brief(level: Level) -> Brief:
     return Brief(
-        tuple(check.kind for check in _checks(number, generator)),
+        level.checks,
         level.most_defects,
         small=level.small,
         rounded=level.rounded,

@@ -93,7 +93,7 @@ def _tasks_of(clean: Statements, variants: int, seed: int) -> list[Json]:
     ties = find_ties(clean)
     counts = Counter(tie.kind for tie in ties)
     brief = Brief(
-        tuple(kind for kind in CHECKS if kind in counts),
+        tuple(check for check in CHECKS.values() if check.kind in counts),
         _MOST_DEFECTS,
         rounded=any(figure.step for _, figure in clean.cells()),
         conventions=describe_scope(clean, ties),

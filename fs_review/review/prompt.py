@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from fs_review.tieout.checks import CHECKS
+from fs_review.tieout.checks import Check
 from fs_review.tieout.model import Statements
 from fs_review.tieout.text import render_heading, render_statements
 
@@ -13,7 +13,7 @@ from fs_review.tieout.text import render_heading, render_statements
 class Brief:
     """What the agent is told about a set, apart from the statements themselves."""
 
-    kinds: tuple[str, ...]
+    checks: tuple[Check, ...]
     # The most defects that the set can hold, or None to leave that unsaid.
     most_defects: int | None
     # The four small statements: the rules are short, and every other tie holds.
@@ -24,6 +24,10 @@ class Brief:
     through_tools: bool = False
     # Further conventions, one line each.
     conventions: tuple[str, ...] = ()
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(check.kind for check in self.checks)
 
 
 _TOOLS = (
@@ -83,8 +87,7 @@ def _instructions(brief: Brief) -> str:
 
 
 def _rules(brief: Brief) -> list[str]:
-    checks = (CHECKS[kind] for kind in brief.kinds)
-    return [f"{c.kind}: {c.small_rule if brief.small else c.rule}." for c in checks]
+    return [f"{c.kind}: {c.small_rule if brief.small else c.rule}." for c in brief.checks]
 
 
 def _conventions(brief: Brief) -> list[str]:

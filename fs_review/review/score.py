@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fs_review.core.errors import InvalidSubmission
 from fs_review.core.grade import Grade, f1_scores
-from fs_review.core.tools import ItemLimit, Tool
-from fs_review.tieout.checks import CHECKS
+from fs_review.core.tools import ItemLimit, Tool, closed_object
 from fs_review.tieout.key import Defect, json_number
 from fs_review.tieout.model import size
 
@@ -15,42 +15,36 @@ _LARGEST_DIFFERENCE = 10**18
 # A model that subtracts in floating point may send 0.15000000000000002 for 0.15.
 _FLOAT_NOISE = Decimal("1e-6")
 
-SUBMIT_FINDINGS = Tool(
-    "submit_findings",
-    "Submit your findings and end the review. An empty list says that everything ties out.",
-    {
-        "type": "object",
-        "properties": {
-            "findings": {
-                "type": "array",
-                "description": "One entry for each defect found.",
-                "items": {
-                    "type": "object",
-                    "properties": {
-                        "kind": {
-                            "type": "string",
-                            "enum": sorted(CHECKS),
-                            "description": "One of the kinds that the task lists.",
-                        },
-                        "difference": {
-                            "type": ["number", "null"],
-                            "description": "The size of the gap, in the units printed.",
-                        },
-                        "explanation": {
-                            "type": ["string", "null"],
-                            "description": "Optional, and never graded.",
-                        },
-                    },
-                    "required": ["kind"],
-                    "additionalProperties": False,
-                },
-            }
+
+@lru_cache(maxsize=1024)
+def submit_findings(kinds: tuple[str, ...]) -> Tool:
+    """The submit tool of a task that lists these kinds. It accepts no other."""
+    finding = closed_object(
+        "difference",
+        "explanation",
+        kind={
+            "type": "string",
+            "enum": sorted(kinds),
+            "description": "One of the kinds that the task lists.",
         },
-        "required": ["findings"],
-        "additionalProperties": False,
-    },
-    (ItemLimit("max_findings", 1_000, "findings in a submission", ("findings",)),),
-)
+        difference={
+            "type": ["number", "null"],
+            "description": "The size of the gap, in the units printed.",
+        },
+        explanation={"type": ["string", "null"], "description": "Optional, and never graded."},
+    )
+    findings = {
+        "type": "array",
+        "description": "One entry for each defect found.",
+        "items": finding,
+    }
+    return Tool(
+        "submit_findings",
+        "Submit your findings and end the review. An empty list says that everything ties out.",
+        closed_object(findings=findings),
+        (ItemLimit("max_findings", 1_000, "findings in a submission", ("findings",)),),
+    )
+
 
 # From the kinds reported and the kinds planted to a reward, as in grading.py.
 KindGrader = Callable[[list[str], list[str]], float]
@@ -77,14 +71,19 @@ def grade_findings(
 ) -> Grade:
     if by_kind_alone:
         findings = [Finding(finding.kind, None) for finding in findings]
-    found: set[int] = set()
+    # The kinds under which each defect was reported.
+    matched: list[set[str]] = [set() for _ in defects]
     invented = []
     for finding in dict.fromkeys(findings):
         hits = [i for i, defect in enumerate(defects) if _names(finding, defect, by_kind_alone)]
-        found.update(hits)
+        for index in hits:
+            matched[index].add(finding.kind)
         if not hits:
             invented.append(finding)
-    scores = f1_scores(len(found), len(defects) - len(found), len(invented))
+    outcomes = list(zip(defects, matched, strict=True))
+    found = [_to_json(defect) | {"matched": sorted(kinds)} for defect, kinds in outcomes if kinds]
+    missed = [_to_json(defect) for defect, kinds in outcomes if not kinds]
+    scores = f1_scores(len(found), len(missed), len(invented))
     invented.sort(key=lambda finding: (finding.kind, finding.difference or 0))
     return Grade(
         float(scores.f1),
@@ -92,11 +91,22 @@ def grade_findings(
             "precision": float(scores.precision),
             "recall": float(scores.recall),
             "clean": not defects,
-            "found": [_to_json(defect) for i, defect in enumerate(defects) if i in found],
-            "missed": [_to_json(defect) for i, defect in enumerate(defects) if i not in found],
+            "found": found,
+            "missed": missed,
             "invented": [finding.to_json() for finding in invented],
+            "by_kind": _by_kind(outcomes),
         },
     )
+
+
+def _by_kind(outcomes: Sequence[tuple[Defect, set[str]]]) -> dict[str, dict[str, int]]:
+    """A defect found through another check earns its reward, and no credit for its own kind."""
+    counts: dict[str, dict[str, int]] = {}
+    for defect, kinds in outcomes:
+        count = counts.setdefault(defect.kind, {"planted": 0, "found": 0})
+        count["planted"] += 1
+        count["found"] += defect.kind in kinds
+    return dict(sorted(counts.items()))
 
 
 def _size(difference: float | Decimal | None, position: int) -> Decimal | None:

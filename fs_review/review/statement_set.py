@@ -17,7 +17,9 @@ from fs_review.tieout.key import Defect, Workings
 from fs_review.tieout.model import Column, Line, Period, Statements, Table
 
 BASIC_KINDS = ("unbalanced_balance_sheet", "retained_earnings_mismatch", "cash_mismatch")
-_BRIEF = Brief(BASIC_KINDS, most_defects=None, small=True, by_kind_alone=True)
+_BRIEF = Brief(
+    tuple(CHECKS[kind] for kind in BASIC_KINDS), most_defects=None, small=True, by_kind_alone=True
+)
 _LARGEST_AMOUNT = 10**15
 
 

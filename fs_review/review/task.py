@@ -7,14 +7,12 @@ from fs_review.core.grade import Grade
 from fs_review.core.spec import Spec
 from fs_review.core.task import Task
 from fs_review.review.reading import READING_TOOLS, run_reading_tool
-from fs_review.review.score import SUBMIT_FINDINGS, KindGrader, grade_findings, parse_findings
+from fs_review.review.score import KindGrader, grade_findings, parse_findings, submit_findings
 from fs_review.tieout.key import Defect, json_number
 from fs_review.tieout.model import Statements
 
 
 class ReviewTask(Task):
-    submit_tool = SUBMIT_FINDINGS
-
     def __init__(
         self,
         spec: Spec,
@@ -25,11 +23,14 @@ class ReviewTask(Task):
         *,
         kind_grader: KindGrader | None = None,
         through_tools: bool = False,
+        profile: str | None = None,
     ) -> None:
         super().__init__(spec)
         self.statements = statements
         # The kinds that the prompt lists.
         self.kinds = tuple(kinds)
+        self.submit_tool = submit_findings(self.kinds)
+        self.profile = profile
         self.defects = tuple(defects)
         # Set where the kind alone decides, as in the fixed sets.
         self.kind_grader = kind_grader

@@ -74,7 +74,7 @@ class Workings:
         return label if other.column == cell.column else f"{label} [{column}]"
 
     def broken(self, tie: Tie) -> Break:
-        first = tie.stated[0][1]
+        first = tie.subject
         stated = self._sum(tie.stated, None)
         if len(tie.stated) > 1 or tie.stated[0][0] < 0:
             stated += f" = {format_number(total(tie.stated))}"

@@ -9,7 +9,6 @@ import pytest
 from fs_review.core.seeding import Stream
 from fs_review.core.spec import Spec
 from fs_review.review.books.company import LOOK_ALIKES, found_company
-from fs_review.review.books.profiles import PROFILES
 from fs_review.review.books.trading import keep_books
 from fs_review.review.layout.assemble import clean_statements
 from fs_review.review.levels import LEVELS
@@ -24,7 +23,7 @@ MAY_BE_NEGATIVE = ("retained_earnings", "treasury", "aoci")
 @cache
 def clean_sets(level):
     specs = (Spec("fs-review", f"test-{level}", index, 5, 1) for index in range(120))
-    return [clean_statements(spec, LEVELS[level]) for spec in specs]
+    return [clean_statements(spec, LEVELS[level])[0] for spec in specs]
 
 
 def absurdities(statements):
@@ -53,13 +52,15 @@ def absurdities(statements):
 def test_every_ledger_balances_and_closes_its_results():
     profiles = set()
     for seed in range(100):
-        company = found_company(Stream(seed), small=False, with_look_alikes=True)
+        company = found_company(
+            Stream(seed), LEVELS[5].profiles, small=False, with_look_alikes=True
+        )
         profiles.add(company.profile.name)
         for year in keep_books(company, 3, Stream(seed, "books")):
             closing = year.accounts.closing
             assert sum(closing.values()) == 0
             assert not any(closing[account] for account in year.accounts.results)
-    assert len(profiles) == len(PROFILES) >= 6
+    assert len(profiles) == len(LEVELS[5].profiles) >= 6
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -8,7 +8,6 @@ import pytest
 import fs_review
 from fs_review.review.levels import LEVELS
 from fs_review.review.policies import naive_identities
-from fs_review.tieout.checks import CHECKS
 from tests.review import measures
 from tests.review.measures import sample
 from tests.review.solver import solve
@@ -75,7 +74,7 @@ def card(pytestconfig):
 
 
 def test_the_card_states_each_rule_as_the_prompt_does(card):
-    released = [check for check in CHECKS.values() if check.since == 1]
+    released = LEVELS[5].checks
     assert {c.kind: card[c.kind][0] for c in released} == {c.kind: c.rule for c in released}
 
 

@@ -61,7 +61,7 @@ def test_errors_are_made_in_the_ways_that_real_ones_are():
 
 
 def test_a_set_that_does_not_tie_raises_instead_of_giving_a_wrong_key():
-    statements = clean_statements(Spec("fs-review", "test-2", 0, 1, 1), LEVELS[2])
+    statements, _ = clean_statements(Spec("fs-review", "test-2", 0, 1, 1), LEVELS[2])
     next(statements.cells())[1].value += 500
     with pytest.raises(RuntimeError, match="disagree"):
         plant_defects(statements, list(CHECKS), 0, Stream(1))

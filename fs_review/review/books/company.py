@@ -1,11 +1,12 @@
 """What is fixed about one company: its name, home, size, habits and look-alikes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 from fs_review.core.seeding import Stream
-from fs_review.review.books.profiles import PROFILES, Profile
+from fs_review.review.books.profiles import Profile
 
 # Each is right when bridged, and trips anyone who applies the basic identities naively.
 LOOK_ALIKES = (
@@ -70,8 +71,10 @@ class Company:
         return self.last_year_end.replace(year=self.last_year_end.year - years_ago)
 
 
-def found_company(draws: Stream, *, small: bool, with_look_alikes: bool) -> Company:
-    profile, home = draws.choice(PROFILES), draws.choice(_HOMES)
+def found_company(
+    draws: Stream, profiles: Sequence[Profile], *, small: bool, with_look_alikes: bool
+) -> Company:
+    profile, home = draws.choice(profiles), draws.choice(_HOMES)
     low, high = (size * 1_000_000 for size in profile.size)
     # The lesser of two draws makes small companies commoner than large ones.
     revenue = min(draws.between(low, high), draws.between(low, high))

@@ -14,12 +14,16 @@ from fs_review.review.levels import Level
 from fs_review.tieout.model import Statements, Table
 
 
-def clean_statements(spec: Spec, level: Level) -> Statements:
+def clean_statements(spec: Spec, level: Level) -> tuple[Statements, str]:
+    """A set that ties, and the name of its company's profile."""
     company = found_company(
-        spec.stream("company"), small=level.small, with_look_alikes=level.look_alikes
+        spec.stream("company"),
+        level.profiles,
+        small=level.small,
+        with_look_alikes=level.look_alikes,
     )
     books = keep_books(company, level.years, spec.stream("books"))
-    style = choose_style(company, spec.stream("style"))
+    style = choose_style(company, level.wording, spec.stream("style"))
     sheet = Sheet(company, books, style, 1000 if level.rounded else 1)
     unit = "thousands of " if sheet.divisor * company.book_unit > 1 else ""
     caption = (
@@ -29,7 +33,10 @@ def clean_statements(spec: Spec, level: Level) -> Statements:
         f"{', except per-share amounts' if level.notes and unit else ''}."
     )
     tables = _tables(spec, level, sheet)
-    return Statements(company.name, tables, caption, "brackets" if style.brackets else "minus")
+    statements = Statements(
+        company.name, tables, caption, "brackets" if style.brackets else "minus"
+    )
+    return statements, company.profile.name
 
 
 def _tables(spec: Spec, level: Level, sheet: Sheet) -> list[Table]:

@@ -1,6 +1,6 @@
 """A company's books together with the way that it prints them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,7 +8,7 @@ from fs_review.core.seeding import Stream
 from fs_review.review.books.company import Company
 from fs_review.review.books.ledger import Accounts
 from fs_review.review.books.trading import Year
-from fs_review.review.layout.wording import WORDING
+from fs_review.review.layout.wording import Wording
 from fs_review.review.tables import TableBuilder
 from fs_review.tieout.model import Column, Line, Period
 
@@ -17,6 +17,7 @@ _MONTHS = {3: "March", 6: "June", 9: "September", 12: "December"}
 
 @dataclass(frozen=True, slots=True)
 class Style:
+    wording: Mapping[str, Wording]
     ifrs: bool
     house: int
     brackets: bool
@@ -32,9 +33,10 @@ class Style:
     oldest_first: bool
 
 
-def choose_style(company: Company, draws: Stream) -> Style:
+def choose_style(company: Company, wording: Mapping[str, Wording], draws: Stream) -> Style:
     ifrs = company.home.ifrs
     return Style(
+        wording=wording,
         ifrs=ifrs,
         house=draws.below(2),
         brackets=draws.chance(70),
@@ -79,13 +81,11 @@ class Sheet:
         ]
 
     def word(self, key: str) -> str:
-        if self.profile.loss_making if key == "retained_earnings" else self._in_loss:
-            options = WORDING.get(f"{key}_or_loss") or WORDING[key]
-        else:
-            options = WORDING[key]
-        if len(options) == 2:
-            return options[self.style.ifrs]
-        return options[2 * self.style.ifrs + self.style.house]
+        style = self.style
+        negative = self.profile.loss_making if key == "retained_earnings" else self._in_loss
+        if negative and f"{key}_or_loss" in style.wording:
+            key = f"{key}_or_loss"
+        return style.wording[key].label(ifrs=style.ifrs, house=style.house)
 
     def day(self, day: date | None) -> str:
         assert day is not None

@@ -1,11 +1,12 @@
 """Plants defects in any set of statements that ties, and computes their key."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from fs_review.core.seeding import Stream
+from fs_review.review.planting import slips
 from fs_review.review.planting.scene import Edits, Scene
-from fs_review.review.planting.slips import make_slip
-from fs_review.tieout.checks import Check, Tie
+from fs_review.review.planting.slips import Planter, make_slip
+from fs_review.tieout.checks import CHECKS, Check, Tie
 from fs_review.tieout.key import Defect, Workings
 from fs_review.tieout.model import Figure, Number, Statements, size
 
@@ -14,6 +15,15 @@ _ROUNDS = 6
 # A planted gap is at least this many times a check's tolerance, and this many last digits.
 _TOLERANCES = 5
 _LAST_DIGITS = 10
+_PLANTERS = (
+    slips.stale_figure,
+    slips.transposed_digits,
+    slips.swapped_years,
+    slips.line_omitted_or_doubled,
+    slips.flipped_sign,
+    slips.bridge_ignored,
+    slips.wrong_share_of_profit,
+)
 
 
 def plant_defects(
@@ -22,32 +32,33 @@ def plant_defects(
     count: int,
     draws: Stream,
     *,
-    checks: Sequence[Check] | None = None,
-    generator: int | None = None,
+    checks: Iterable[Check] = CHECKS.values(),
+    planters: tuple[Planter, ...] = _PLANTERS,
 ) -> list[Defect]:
     """Edit the statements, breaking only ties of these kinds. Gives fewer if no more will fit.
 
-    By default every check is run, and every planter may be used.
+    The default checks and planters are those for users' statements.
     """
-    scene = Scene(statements, draws, checks, generator)
-    planter = _Planter(scene, kinds)
+    scene = Scene(statements, draws, checks)
+    plot = _Plot(scene, kinds, planters)
     order = draws.shuffled(kind for kind in kinds if kind in scene.ties_of_kind)
     for kind in order * _ROUNDS:
-        if len(planter.planted) == count:
+        if len(plot.planted) == count:
             break
-        planter.plant(kind)
+        plot.plant(kind)
     # The key is what the checks find in print. The planter's record only groups it.
     broken = [tie for tie in scene.ties if tie.is_broken()]
-    if set(broken) != {tie for _, ties in planter.planted for tie in ties}:
+    if set(broken) != {tie for _, ties in plot.planted for tie in ties}:
         raise RuntimeError(f"the checks of {statements.entity} disagree with what was planted")
     workings = Workings(statements)
-    return [Defect(tuple(map(workings.broken, ties)), cause) for cause, ties in planter.planted]
+    return [Defect(tuple(map(workings.broken, ties)), cause) for cause, ties in plot.planted]
 
 
-class _Planter:
+class _Plot:
     """Keeps defects apart: none edits a figure in a tie that another breaks."""
 
-    def __init__(self, scene: Scene, kinds: Sequence[str]) -> None:
+    def __init__(self, scene: Scene, kinds: Sequence[str], planters: tuple[Planter, ...]) -> None:
+        self.planters = planters
         self.scene = scene
         self.kinds = set(kinds)
         self.planted: list[tuple[str, list[Tie]]] = []
@@ -57,7 +68,9 @@ class _Planter:
     def plant(self, kind: str) -> None:
         for _ in range(_ATTEMPTS_FOR_A_KIND):
             target = self.scene.draws.choice(self.scene.ties_of_kind[kind])
-            if self.edited.isdisjoint(target.figures()) and (slip := make_slip(self.scene, target)):
+            if not self.edited.isdisjoint(target.figures()):
+                continue
+            if slip := make_slip(self.scene, target, self.planters):
                 edits, cause = slip
                 if self.evidence.isdisjoint(edits) and (broken := self._apply(edits, target)):
                     self.planted.append((cause, broken))
@@ -81,7 +94,7 @@ class _Planter:
         gap, tolerance = size(tie.gap()), tie.tolerance()
         least: Number = _TOLERANCES * tolerance
         if tie.per is None:
-            least = max(least, _LAST_DIGITS * (tie.stated[0][1].step or 1))
+            least = max(least, _LAST_DIGITS * (tie.subject.step or 1))
         return (
             tie.kind in self.kinds
             and gap >= least

@@ -1,7 +1,7 @@
 """A set of statements as a planter sees it: what each figure feeds, and where a plug can go."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 from fs_review.core.seeding import Stream
@@ -45,16 +45,9 @@ _EITHER_SIGN = (
 class Scene:
     """The indexes are built on first use, so that a clean task pays for none."""
 
-    def __init__(
-        self,
-        statements: Statements,
-        draws: Stream,
-        checks: Sequence[Check] | None,
-        generator: int | None,
-    ) -> None:
+    def __init__(self, statements: Statements, draws: Stream, checks: Iterable[Check]) -> None:
         self.statements = statements
         self.draws = draws
-        self.generator = generator
         self.ties = find_ties(statements, checks)
         self.ties_of_kind: dict[str, list[Tie]] = {}
         for tie in self.ties:
@@ -88,7 +81,7 @@ class Scene:
     def parts(self, figure: Figure) -> list[Term]:
         """What a total sums; nothing for any other figure."""
         sums = (tie for tie in self.ties_with[figure] if tie.kind in SUM_KINDS)
-        return next((tie.expected for tie in sums if tie.stated[0][1] is figure), [])
+        return next((tie.expected for tie in sums if tie.subject is figure), [])
 
     def takes_either_sign(self, figure: Figure) -> bool:
         return self.role(figure).startswith(_EITHER_SIGN)
@@ -100,7 +93,7 @@ class Scene:
         while waiting:
             part = waiting.pop()
             for tie in self.ties_with[part]:
-                total = tie.stated[0][1]
+                total = tie.subject
                 if tie.kind in SUM_KINDS and total not in edits:
                     edits[total] = edits[part] * next(s for s, f in tie.expected if f is part)
                     waiting.append(total)

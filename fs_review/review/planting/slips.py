@@ -13,6 +13,15 @@ from fs_review.tieout.checks import Tie
 from fs_review.tieout.checks.tie import ratio
 from fs_review.tieout.model import Figure, Number
 
+# Percentages of the slips that could go that way.
+_STAYS_IN_ITS_CELL = 25
+_PLUGGED = 70
+_FOLLOWED_ON_THE_FACE = 60
+_ON_THE_STATED_SIDE = 60
+_IN_THE_TOTAL_ITSELF = 25
+_UNUSUAL_LINE = 75
+_OMITTED = 75
+
 _LOOK_ALIKE_ROLES = (
     "balance.nci",
     "balance.mezzanine",
@@ -31,22 +40,20 @@ class Slip(NamedTuple):
     must_carry: bool = False
 
 
-Planter = Callable[[Scene, Tie], Slip | None]
-_PLANTERS: list[tuple[Planter, tuple[str, ...], int, int]] = []
+class Planter(NamedTuple):
+    slip: Callable[[Scene, Tie], Slip | None]
+    # The kinds that it can break; every kind if empty.
+    kinds: tuple[str, ...]
+    # How often it is tried, beside the other planters of a kind.
+    weight: int
 
 
-def planter(*kinds: str, weight: int, since: int = 1) -> Callable[[Planter], Planter]:
-    """Register a planter for these kinds, or for every kind if none is named."""
-
-    def register(function: Planter) -> Planter:
-        _PLANTERS.append((function, kinds, weight, since))
-        return function
-
-    return register
+def planter(*kinds: str, weight: int) -> Callable[[Callable[[Scene, Tie], Slip | None]], Planter]:
+    return lambda slip: Planter(slip, kinds, weight)
 
 
-def make_slip(scene: Scene, tie: Tie) -> tuple[Edits, str] | None:
-    slip = scene.draws.choice(_planters(tie.kind, scene.generator))(scene, tie)
+def make_slip(scene: Scene, tie: Tie, planters: tuple[Planter, ...]) -> tuple[Edits, str] | None:
+    slip = scene.draws.choice(_by_weight(planters, tie.kind)).slip(scene, tie)
     if slip is None:
         return None
     edits, spread = _spread(scene, tie, slip)
@@ -54,26 +61,26 @@ def make_slip(scene: Scene, tie: Tie) -> tuple[Edits, str] | None:
 
 
 @cache
-def _planters(kind: str, generator: int | None) -> list[Planter]:
-    return [
-        function
-        for function, kinds, weight, since in _PLANTERS
-        if (not kinds or kind in kinds) and (generator is None or since <= generator)
-        for _ in range(weight)
-    ]
+def _by_weight(planters: tuple[Planter, ...], kind: str) -> list[Planter]:
+    fitting = (each for each in planters if not each.kinds or kind in each.kinds)
+    return [each for each in fitting for _ in range(each.weight)]
 
 
 def _spread(scene: Scene, tie: Tie, slip: Slip) -> tuple[Edits, str]:
     # Casting a wrong part into its own total would mend the very sum that is to break.
-    part_of_sum = tie.kind in SUM_KINDS and tie.stated[0][1] not in slip.edits
-    if part_of_sum or (not slip.must_carry and scene.draws.chance(25)):
+    part_of_sum = tie.kind in SUM_KINDS and tie.subject not in slip.edits
+    if part_of_sum or (not slip.must_carry and scene.draws.chance(_STAYS_IN_ITS_CELL)):
         return slip.edits, ""
     if len(slip.edits) == 1 and tie.kind not in SUM_KINDS and not slip.must_carry:
         [(figure, change)] = slip.edits.items()
-        if scene.draws.chance(70) and (plugged := scene.plugged(figure, change)):
+        if scene.draws.chance(_PLUGGED) and (plugged := scene.plugged(figure, change)):
             return plugged, ', and an "Other" line takes up the difference'
     edits = combined(*(scene.carried(figure, change) for figure, change in slip.edits.items()))
-    if tie.kind in SUM_KINDS and scene.draws.chance(60) and (face := _on_face(scene, edits)):
+    if (
+        tie.kind in SUM_KINDS
+        and scene.draws.chance(_FOLLOWED_ON_THE_FACE)
+        and (face := _on_face(scene, edits))
+    ):
         return combined(edits, face), ", and the balance sheet follows it, with a plug"
     return edits, ", and the totals carry it" if len(edits) > len(slip.edits) else ""
 
@@ -82,7 +89,7 @@ def _on_face(scene: Scene, edits: Edits) -> Edits | None:
     """A wrong closing balance of equity, copied to the balance sheet so that the two agree."""
     for figure, change in edits.items():
         for tie in scene.ties_with[figure]:
-            face = tie.expected[0][1]
+            face = tie.counterpart
             if (
                 tie.kind == "equity_balance_mismatch"
                 and face is not figure
@@ -95,9 +102,9 @@ def _on_face(scene: Scene, edits: Edits) -> Edits | None:
 def _victim(scene: Scene, tie: Tie) -> tuple[Figure, bool]:
     """A figure of the tie, or one that lies behind a total in it; and whether it lies behind."""
     draws = scene.draws
-    side = tie.stated if tie.per or draws.chance(60) else tie.expected
+    side = tie.stated if tie.per or draws.chance(_ON_THE_STATED_SIDE) else tie.expected
     figure = draws.choice(side)[1]
-    if tie.kind in SUM_KINDS or not scene.parts(figure) or draws.chance(25):
+    if tie.kind in SUM_KINDS or not scene.parts(figure) or draws.chance(_IN_THE_TOTAL_ITSELF):
         return figure, False
     while parts := scene.parts(figure):
         figure = draws.choice(parts)[1]
@@ -152,13 +159,15 @@ def swapped_years(scene: Scene, tie: Tie) -> Slip | None:
 
 @planter(*SUM_KINDS, "unbalanced_balance_sheet", weight=6)
 def line_omitted_or_doubled(scene: Scene, tie: Tie) -> Slip | None:
-    total = tie.stated[0][1] if tie.kind in SUM_KINDS else scene.draws.choice(tie.expected)[1]
+    total = tie.subject if tie.kind in SUM_KINDS else scene.draws.choice(tie.expected)[1]
     parts = tie.expected if tie.kind in SUM_KINDS else scene.parts(total)
     if len(parts) < 2:
         return None
     unusual = [part for part in parts if scene.role(part[1]) in _LOOK_ALIKE_ROLES]
-    sign, part = scene.draws.choice(unusual if unusual and scene.draws.chance(75) else parts)
-    omitted = scene.draws.chance(75)
+    sign, part = scene.draws.choice(
+        unusual if unusual and scene.draws.chance(_UNUSUAL_LINE) else parts
+    )
+    omitted = scene.draws.chance(_OMITTED)
     change = sign * part.value * (-1 if omitted else 1)
     label = scene.places[part][1].label
     how = f"leaves out {label}" if omitted else f"counts {label} twice"
@@ -167,7 +176,7 @@ def line_omitted_or_doubled(scene: Scene, tie: Tie) -> Slip | None:
 
 @planter("working_capital_mismatch", "oci_mismatch", "narrative_mismatch", weight=6)
 def flipped_sign(scene: Scene, tie: Tie) -> Slip | None:
-    figure = tie.stated[0][1]
+    figure = tie.subject
     if tie.kind == "narrative_mismatch" and len(tie.expected) == 1:
         return None
     return _set_to(figure, -figure.value, f"The direction of {scene.label(figure)} is reversed")
@@ -186,7 +195,7 @@ def bridge_ignored(scene: Scene, tie: Tie) -> Slip | None:
 @planter("eps_error", "net_income_mismatch", weight=7)
 def wrong_share_of_profit(scene: Scene, tie: Tie) -> Slip | None:
     """Total profit for the parent's, or the parent's for the total."""
-    figure, profit = tie.stated[0][1], tie.expected[0][1]
+    figure, profit = tie.subject, tie.counterpart
     table, line = scene.places[profit]
     roles = ("income.net_income", "income.parent_income")
     twin = next((x for x in table.lines if x.role in roles and x is not line), None)

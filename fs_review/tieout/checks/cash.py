@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts
-from fs_review.tieout.checks.registry import check
 from fs_review.tieout.checks.tie import Tie, negated
 
 WORKING_ASSETS = ("receivables", "contract_assets", "inventory", "prepaid")
@@ -11,7 +11,6 @@ WORKING_LIABILITIES = ("payables", "accrued", "deferred_revenue", "tax_payable")
 
 
 @check(
-    level=1,
     rule="closing or opening cash on the cash-flow statement ≠ cash on the balance sheet at that"
     " date, after adding any restricted or other cash that the statement says it includes; or a"
     " note that bridges the two disagrees with either",
@@ -35,7 +34,6 @@ def cash_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=2,
     rule="a working-capital line of the cash flows ≠ the movement in that balance-sheet line, in"
     " size or sign (a rise in an asset is an outflow; a rise in a liability is an inflow)",
     needs="working-capital lines that can be traced to the balance sheet at both dates",
@@ -48,7 +46,6 @@ def working_capital_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=2,
     rule="dividends paid to the company's shareholders in the cash flows ≠ dividends declared out"
     " of retained earnings − the rise in dividends payable (nil if the balance sheet has no such"
     " line)",
@@ -63,7 +60,6 @@ def dividends_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="the year's depreciation differs between the cash flows, the fixed-asset note and, where"
     " it is a line there, the income statement",
     needs="depreciation in two of the cash flows, the income statement and a fixed-asset note",
@@ -73,7 +69,6 @@ def depreciation_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="cash paid for fixed assets ≠ additions in the fixed-asset note − the rise in capital"
     " expenditure payable (nil if the balance sheet has no such line)",
     needs="purchases of fixed assets in the cash flows, and additions in a note",
@@ -87,7 +82,6 @@ def capex_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="debt (borrowings) raised or repaid in the cash flows ≠ that movement in the debt note",
     needs="borrowings in the cash flows, and a roll-forward of debt",
 )
@@ -97,7 +91,6 @@ def borrowings_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="share-based pay, share issues, buybacks or distributions to non-controlling interests in"
     " the cash flows ≠ that row's total in the statement of equity",
     needs="share-based pay or share transactions in both the cash flows and the equity statement",

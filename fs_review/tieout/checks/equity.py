@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts
-from fs_review.tieout.checks.registry import check
 from fs_review.tieout.checks.tie import Tie
 
 
 @check(
-    level=2,
     rule="net income (profit or loss for the year) differs between the income statement and"
     " another primary statement; with non-controlling interests, retained earnings take the"
     " parent's share and the non-controlling column takes the rest",
@@ -26,7 +25,6 @@ def net_income_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=2,
     rule="an opening or closing balance in the statement of retained earnings or of equity ≠ the"
     " same line of the balance sheet at that date",
     needs="equity balances in both the statement of equity and the balance sheet",
@@ -42,7 +40,6 @@ def equity_balance_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=2,
     rule="a year's opening balance (of cash, of retained earnings, or in a note's roll-forward) ≠"
     " the previous year's closing balance in the same table",
     needs="a roll-forward over two consecutive periods",
@@ -56,7 +53,6 @@ def opening_balance_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=4,
     rule="on the income statement, the parent's share + the non-controlling share ≠ net income",
     needs="net income attributed to the parent and to non-controlling interests",
 )
@@ -68,7 +64,6 @@ def profit_attribution_error(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=4,
     rule="total other comprehensive income in the statement of comprehensive income ≠ that row's"
     " total in the statement of equity",
     needs="other comprehensive income in its own statement and in the statement of equity",

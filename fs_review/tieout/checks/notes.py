@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts
-from fs_review.tieout.checks.registry import check
 from fs_review.tieout.checks.tie import Tie
 
 _NOTE_AND_FACE = (
@@ -18,7 +18,6 @@ _NOTE_AND_FACE = (
 
 
 @check(
-    level=3,
     rule="any note's figure for net receivables, inventory, net fixed assets, total debt (current +"
     " non-current), tax expense, deferred tax expense or profit before tax ≠ the primary"
     " statements",
@@ -34,7 +33,6 @@ def note_to_face_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="the allowance deducted from receivables ≠ the balance of its roll-forward at that date",
     needs="a receivables note with a roll-forward of the allowance",
 )
@@ -45,7 +43,6 @@ def allowance_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="the total of the debt maturities ≠ closing debt in the debt roll-forward, or the amount"
     " due within one year ≠ current debt on the balance sheet",
     needs="a maturity analysis of debt",
@@ -58,7 +55,6 @@ def debt_maturity_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="the total of the tax-rate reconciliation ≠ the total of current and deferred tax",
     needs="a tax note with a rate reconciliation",
 )

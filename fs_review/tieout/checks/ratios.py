@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts
-from fs_review.tieout.checks.registry import check
 from fs_review.tieout.checks.tie import Tie
 
 
@@ -15,7 +15,6 @@ def _ratios(facts: Facts, role: str, of: str, per: str, times: int = 1) -> Itera
 
 
 @check(
-    level=3,
     rule="basic or diluted earnings per share ≠ the income statement's net income (the parent's"
     " share, if it is split) ÷ the basic or diluted weighted-average shares",
     needs="earnings per share with the profit and share counts behind it",
@@ -27,7 +26,6 @@ def eps_error(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="dividends per share ≠ dividends declared out of retained earnings ÷ the basic"
     " weighted-average shares",
     needs="dividends per share with the dividends and share count behind it",
@@ -38,7 +36,6 @@ def dividends_per_share_error(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="the effective tax rate ≠ the rate reconciliation's total ÷ its profit before tax",
     needs="a rate reconciliation with an effective tax rate",
 )

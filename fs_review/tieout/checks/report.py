@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts
-from fs_review.tieout.checks.registry import check
 from fs_review.tieout.checks.tie import Tie, negated
 
 
 @check(
-    level=4,
     rule="an earlier year's figure on the income statement, balance sheet or cash-flow statement ≠"
     " what was previously reported for it + any disclosed reclassification, or the"
     " reclassification note misquotes either figure",
@@ -32,7 +31,6 @@ def comparative_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=5,
     rule="the segment note's total revenue, operating profit or assets ≠ the primary statements",
     needs="a segment note",
 )
@@ -45,7 +43,6 @@ def segment_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=5,
     rule="an amount or a change in the narrative ≠ the primary statements; a fall is a negative"
     ' change, so "rose by 40" where it fell by 40 is a difference of 80',
     needs="a narrative that quotes figures",

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts, terms_in_column
-from fs_review.tieout.checks.registry import check
 from fs_review.tieout.checks.tie import Tie
 from fs_review.tieout.model import Column, Line, Period, Term
 
@@ -22,7 +22,6 @@ def _is_retained_earnings(line: Line, column: Column) -> bool:
 
 
 @check(
-    level=1,
     rule="total assets ≠ liabilities + equity, counting any non-controlling interests and"
     " mezzanine equity; or net assets ≠ total equity",
     small_rule="total assets ≠ total liabilities + total equity",
@@ -56,7 +55,6 @@ def _claims(facts: Facts, period: Period) -> list[Term]:
 
 
 @check(
-    level=1,
     rule="within the statement of retained earnings or of equity, opening retained earnings + every"
     " movement shown in them ≠ the closing balance printed there",
     small_rule="opening retained earnings + net income − dividends ≠ closing retained earnings",
@@ -69,7 +67,6 @@ def retained_earnings_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=2,
     rule="a subtotal or total (such as gross profit, net income, a section of the cash flows or"
     " a note's total) ≠ the lines above it that it sums; if another kind covers the sum, use that"
     " kind",
@@ -80,7 +77,6 @@ def casting_error(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=2,
     rule="on the cash-flow statement, operating + investing + financing + any exchange-rate effect"
     " ≠ the net change in cash, or opening cash + the printed net change (and any exchange-rate"
     " effect shown after it) ≠ closing cash",
@@ -91,7 +87,6 @@ def cash_rollforward_error(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="in a table with a total column, a row does not add across to that total",
     needs="a table with a total column",
 )
@@ -110,7 +105,6 @@ def cross_casting_error(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="in a column of the statement of equity, a total column too, opening balance + movements ≠"
     " closing balance; for retained earnings use retained_earnings_mismatch",
     needs="a statement of changes in equity",
@@ -122,7 +116,6 @@ def equity_rollforward_error(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    level=3,
     rule="in a note's roll-forward (allowance, fixed-asset cost, accumulated depreciation, debt),"
     " opening balance + movements ≠ closing balance",
     needs="a roll-forward in a note",

@@ -21,6 +21,16 @@ class Tie:
     times: int = 1
     kind: str = ""
 
+    @property
+    def subject(self) -> Figure:
+        """The figure under test: the total of a sum, or the printed ratio."""
+        return self.stated[0][1]
+
+    @property
+    def counterpart(self) -> Figure:
+        """The first figure that it is compared with."""
+        return self.expected[0][1]
+
     def figures(self) -> list[Figure]:
         terms = self.stated + self.expected
         return [figure for _, figure in ([*terms, self.per] if self.per else terms)]
@@ -28,7 +38,7 @@ class Tie:
     def expected_value(self) -> Number:
         if self.per is None:
             return total(self.expected)
-        return ratio(self.expected, self.per, self.times, self.stated[0][1].step)
+        return ratio(self.expected, self.per, self.times, self.subject.step)
 
     def gap(self) -> Number:
         return total(self.stated) - self.expected_value()
@@ -36,7 +46,7 @@ class Tie:
     def tolerance(self) -> Number:
         """Each rounded figure is an interval, and a sum ties when the intervals overlap."""
         if self.per is not None:
-            return self.stated[0][1].step
+            return self.subject.step
         steps = sum([figure.step for figure in self.figures()])
         return Decimal(steps) / 2 if steps else 0
 
