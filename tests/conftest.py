@@ -1,6 +1,8 @@
 """Settings and fixtures for the whole suite."""
 
 import os
+import resource
+from contextlib import contextmanager
 
 import pytest
 
@@ -25,3 +27,19 @@ def client():
 
     with OpenReward() as opened:
         yield opened
+
+
+@pytest.fixture
+def full_disk():
+    """`with full_disk(size):` fails every write that takes a file past that many bytes."""
+
+    @contextmanager
+    def limited(size):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limited

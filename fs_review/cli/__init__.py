@@ -1,38 +1,54 @@
 """The `fs-review` command. Each module adds its subcommand in `register` and imports lazily."""
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from importlib.metadata import version
 
 from fs_review.cli import baselines, check, export, import_tasks, reconcile, serve, show
+from fs_review.cli.streams import Messages, Output, ReaderLeft, printable
 from fs_review.core.errors import InputError
 
 _COMMANDS = (serve, show, export, baselines, check, reconcile, import_tasks)
+# These print at length, and their exit status is no verdict.
+_STOP_WITH_READER = ("export", "baselines")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    with redirect_stderr(Messages(sys.stderr)):
+        try:
+            return _run(_parser().parse_args(arguments))
+        except InputError as error:
+            print(printable(f"fs-review: {error}"), file=sys.stderr)
+            return 2
+        except ReaderLeft:
+            return 0
+        except KeyboardInterrupt:
+            # Left uncaught it ends Python by the signal, which also stops a shell's loop.
+            sys.excepthook = lambda *_: None
+            raise
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="fs-review", description="Verifiable-reward environments for finance agents."
     )
     parser.add_argument("--version", action="version", version=version("fs-review"))
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for command in _COMMANDS:
         command.register(commands)
-    options = parser.parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A terminal that cannot show some text gets its escapes, not a crash.
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        status: int = options.run(options)
-        sys.stdout.flush()
-    except InputError as error:
-        print(f"fs-review: {error}", file=sys.stderr)
-        return 2
-    except BrokenPipeError:
-        # The reader has had enough, as with `| head`. Keep the flush at exit from failing too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    return status
+    return parser
+
+
+def _run(options: argparse.Namespace) -> int:
+    if options.command == "serve":
+        # Its output is the episode log, which counts its own failures.
+        return int(options.run(options))
+    output = Output(sys.stdout)
+    output.stops_with_reader = options.command in _STOP_WITH_READER
+    with redirect_stdout(output):
+        try:
+            return int(options.run(options))
+        finally:
+            output.flush()

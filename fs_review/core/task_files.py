@@ -1,12 +1,12 @@
 """Imported tasks on disk: one versioned JSON file each, named by a digest of its content."""
 
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from fs_review.core.errors import InputError, shown
+from fs_review.core.output_files import begins_with, write_text, writing_to
 from fs_review.core.seeding import digest
 
 FORMAT = 1
@@ -26,11 +26,11 @@ def write_task_file(folder: Path, environment: str, task: dict[str, Any]) -> Pat
     text = json.dumps({"format": FORMAT, "environment": environment, "id": task_id, "task": task})
     if len(text) > LARGEST_FILE:
         raise InputError(f"the task file would be larger than {LARGEST_FILE >> 20} MiB")
-    folder.mkdir(parents=True, exist_ok=True)
+    with writing_to(folder):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = folder / f"{task_id}.json"
-    partial = folder / f"{task_id}.{os.getpid()}.partial"
-    partial.write_text(text, encoding="ascii")
-    return partial.replace(path)
+    write_text(path, text, is_own=begins_with(rb'\{"format": \d+, "environment": '))
+    return path
 
 
 def read_task_file(path: Path) -> TaskFile:

@@ -4,13 +4,14 @@ from collections import Counter
 from html import escape
 from pathlib import Path
 
-from fs_review.core.errors import InputError
+from fs_review.core.output_files import begins_with, write_text
 from fs_review.tieout.key import Break
 from fs_review.tieout.markup.statements import Mark, statements_html, stylesheet
 from fs_review.tieout.text import format_number
 from fs_review.tieout.tie_out import TieOut
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_IS_WORKPAPER = begins_with(rb"<!DOCTYPE html>.*<title>Tie-out workpaper: ")
 _MOST_REFERENCES = 3
 _LEGEND = (
     '<ul class="legend">'
@@ -22,12 +23,7 @@ _LEGEND = (
 
 
 def write_workpaper(report: TieOut, source: Path, target: Path) -> None:
-    try:
-        if target.exists() and target.samefile(source):
-            raise InputError(f"{target} is the file being checked; name another for the workpaper")
-        target.write_text(workpaper_html(report, source.name), encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise InputError(f"cannot write {target}: {error.strerror}") from None
+    write_text(target, workpaper_html(report, source.name), is_own=_IS_WORKPAPER)
 
 
 def workpaper_html(report: TieOut, source: str) -> str:
