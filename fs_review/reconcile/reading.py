@@ -53,6 +53,9 @@ class SheetReader:
         self._sheets = {sheet.name: sheet for sheet in sheets}
         self._image = b""
 
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_image": b""}
+
     def run(self, name: str, arguments: dict[str, Any]) -> str:
         if name == DESCRIBE.name:
             return "\n".join(map(_description, self._sheets.values()))

@@ -6,17 +6,41 @@ import signal
 import subprocess
 import sys
 import threading
+from subprocess import PIPE
 
 from fs_review.core.errors import InvalidSubmission
 from fs_review.sandbox import sql_worker
 from fs_review.sandbox.tables import MOST_ROWS, MOST_TEXT, fitting_csv
 
 # The worker counts CPU time, so that a busy machine fails no fair query. This is the last resort.
-_WALL_SECONDS = 60
-# Bounds the memory of all running queries together.
-_SLOTS = threading.BoundedSemaphore(max(4, min(os.cpu_count() or 1, 16)))
+_WALL_SECONDS = 600
+_MOST_RUNNING = 32
+# Each worker holds a copy of the database, so fewer run at once on a large one.
+_LARGE_IMAGE = 32 << 20
+_MOST_RUNNING_LARGE = 4
 
 LONGEST_QUERY = 20_000
+
+
+class _Gates:
+    def __init__(self) -> None:
+        self.renew()
+        if sys.platform != "win32":
+            # A child forked while a worker starts would hold its pipes open. The threads that hold
+            # slots do not exist in a child, so it gets new ones.
+            os.register_at_fork(
+                before=lambda: self.starting.acquire(),
+                after_in_parent=lambda: self.starting.release(),
+                after_in_child=self.renew,
+            )
+
+    def renew(self) -> None:
+        self.starting = threading.Lock()
+        self.slots = threading.BoundedSemaphore(_MOST_RUNNING)
+        self.large_slots = threading.BoundedSemaphore(_MOST_RUNNING_LARGE)
+
+
+_GATES = _Gates()
 
 
 def query_text(image: bytes, sql: str) -> str:
@@ -30,22 +54,26 @@ def query_text(image: bytes, sql: str) -> str:
 
 def run_query(image: bytes, sql: str, most_rows: int, most_text: int) -> list[tuple[object, ...]]:
     """The header, then rows to just past either limit. Raises InvalidSubmission to refuse."""
-    with _SLOTS:
-        try:
-            worker = subprocess.run(
-                [sys.executable, "-I", "-S", "-B", sql_worker.__file__],
-                input=marshal.dumps((image, sql, most_rows, most_text)),
-                capture_output=True,
-                timeout=_WALL_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise InvalidSubmission(sql_worker.TOO_SLOW) from None
+    request = marshal.dumps((len(image), sql, most_rows, most_text))
+    with _GATES.large_slots if len(image) > _LARGE_IMAGE else _GATES.slots:
+        with _GATES.starting:
+            command = [sys.executable, "-I", "-S", "-B", sql_worker.__file__]
+            # SQLite's 'localtime' follows TZ.
+            settings = os.environ | {"TZ": "UTC0"}
+            worker = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=settings)
+        with worker:
+            try:
+                output, errors = worker.communicate(request + image, _WALL_SECONDS)
+            except subprocess.TimeoutExpired:
+                raise InvalidSubmission(sql_worker.TOO_SLOW) from None
+            finally:
+                worker.kill()
     if sys.platform != "win32" and -worker.returncode in (signal.SIGKILL, signal.SIGXCPU):
         raise InvalidSubmission(sql_worker.TOO_SLOW)
     if worker.returncode:
-        complaint = worker.stderr.decode(errors="replace")[-1000:]
+        complaint = errors.decode(errors="replace")[-1000:]
         raise RuntimeError(f"the SQL worker ended with status {worker.returncode}: {complaint}")
-    reply: sql_worker.Reply = marshal.loads(worker.stdout)
+    reply: sql_worker.Reply = marshal.loads(output)
     refusal, rows = reply
     if refusal:
         raise InvalidSubmission(refusal)

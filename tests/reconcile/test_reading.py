@@ -1,4 +1,6 @@
+import copy
 import csv
+import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -73,6 +75,15 @@ def test_bad_input_gets_a_message(name, arguments, cause):
 )
 def test_ordinary_sql_works(sql, output):
     assert query(sql) == f"x\n{output}\n(1 rows)"
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda case: pickle.loads(pickle.dumps(case))])
+def test_a_task_that_has_run_a_query_can_be_copied(copied):
+    sql = "SELECT count(*) FROM bank"
+    output = query(sql)
+    twin = copied(task(5))
+    assert twin.call("query_sheets", {"sql": sql}) == output
+    assert twin.grade(task(5).answer).reward == 1
 
 
 def test_the_database_holds_only_the_sheets():
