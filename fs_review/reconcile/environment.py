@@ -19,7 +19,7 @@ def generate(spec: Spec) -> ReconcileTask:
     level = spec.level or STARTER_LEVEL
     if level in two_sheets.LEVELS:
         books, planted = two_sheets.generate(spec, two_sheets.LEVELS[level])
-        scoring = spec.scoring or "standard"
+        scoring = spec.scoring or "balanced"
     else:
         books, planted = month.generate(spec, month.LEVELS[level])
         scoring = "balanced"

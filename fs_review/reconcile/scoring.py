@@ -136,7 +136,12 @@ class Key:
         elif unknown:
             void = "an exception cites an ID that is in no sheet"
         part = Fraction(0) if void else f1_scores(len(given & true), len(missed), len(false)).f1
+        planted = Counter(exception.type for exception in true)
+        found = Counter(exception.type for exception in given & true)
         return part, {
+            "by_kind": {
+                kind: {"planted": planted[kind], "found": found[kind]} for kind in sorted(planted)
+            },
             "exceptions_voided": void,
             "missed_exception_count": len(missed),
             "missed_exceptions": [_evidence_json(item) for item in missed[:_MOST_LISTED]],

@@ -35,10 +35,12 @@ def test_cases_are_distinct_and_solvable_at_any_size(difficulty):
 
 
 def test_seed_and_scoring_reach_the_tasks(env):
-    other = load_environment(1, 1, seed=1730, scoring="balanced")
+    other = load_environment(1, 1, seed=1730, scoring="standard")
     example = other.dataset[0]
     assert prompts([example])[0] not in prompts(env.dataset)
-    assert other.grade(example["answer"], example).details["scoring"] == "balanced"
+    assert other.grade(example["answer"], example).details["scoring"] == "standard"
+    first = env.dataset[0]
+    assert env.grade(first["answer"], first).details["scoring"] == "balanced"
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_each_further_wrong_status_costs_more(case, data):
 
 
 def test_the_standard_weights():
-    case = task(1)
+    case = task(1, 0, "standard")
     report = case.answer
     count = len(report["rows"])
     first(report, "matched")["settlement_id"] = None
@@ -127,6 +127,15 @@ def test_a_repeated_exception_or_an_unknown_id_voids_the_exceptions():
         assert case.grade(case.answer | {"exceptions": [*exceptions, extra]}).reward == 0.8
     wrong_but_real = duplicate | {"type": "amount_mismatch"}
     assert 0.8 < case.grade(case.answer | {"exceptions": [*exceptions, wrong_but_real]}).reward < 1
+
+
+def test_a_kind_is_found_only_where_it_was_reported_as_that_kind():
+    report = task(1).answer
+    (exception,) = (each for each in report["exceptions"] if each["type"] == "amount_mismatch")
+    exception["type"] = "currency_mismatch"
+    assert task(1).grade(report).details["by_kind"] == {
+        kind: {"planted": 1, "found": int(kind != "amount_mismatch")} for kind in task(1).planted
+    }
 
 
 def test_offering_two_totals_earns_neither():
@@ -188,13 +197,13 @@ def test_a_caller_cannot_change_the_key():
 
 
 @pytest.mark.parametrize("level", [1, 2, 3, 4, 5])
-def test_not_doing_the_work_does_not_pay_under_balanced_scoring(level):
-    for case in [task(5)] if level == 5 else [task(level, i, "balanced") for i in range(40)]:
+def test_not_doing_the_work_does_not_pay_with_no_option_set(level):
+    for case in [task(5)] if level == 5 else [task(level, i) for i in range(40)]:
         assert case.grade(EMPTY).reward == 0
         assert case.grade(POLICIES["all matched"](case, case.start())).reward <= 0.20
         assert case.grade(POLICIES["all missing"](case, case.start())).reward <= 0.20
 
 
 def test_marking_everything_matched_earns_about_half_of_the_standard_score():
-    cases = [task(2, index) for index in range(40)]
+    cases = [task(2, index, "standard") for index in range(40)]
     assert 0.45 < fmean(c.grade(POLICIES["all matched"](c, c.start())).reward for c in cases) < 0.55
