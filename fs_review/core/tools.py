@@ -1,6 +1,5 @@
 """A tool that the agent can call: its schema, and the validation of its arguments."""
 
-import copy
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,12 +8,13 @@ from typing import Any, NamedTuple
 
 import fastjsonschema
 
-from fs_review.core.coercion import coerce
+from fs_review.core.coercion import coercer
 from fs_review.core.errors import InvalidSubmission, LimitReached
+from fs_review.core.schemas import Schema, portable
+
+__all__ = ["ItemLimit", "Schema", "Tool", "closed_object"]
 
 _LONGEST_MESSAGE = 1200
-
-Schema = dict[str, Any]
 
 
 class ItemLimit(NamedTuple):
@@ -29,7 +29,10 @@ class ItemLimit(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tool:
-    """Keep schemas free of `$ref`, `anyOf` and properties named `title`: harnesses drop them."""
+    """Keep schemas free of `$ref`, `anyOf` and properties named `title`: harnesses drop them.
+
+    A strict model fills every field, and can leave only a string or an array blank.
+    """
 
     name: str
     description: str
@@ -42,21 +45,29 @@ class Tool:
     @property
     def input_schema(self) -> Schema:
         """What the model is shown."""
-        return copy.deepcopy(self.schema)
+        return portable(self.schema)
 
     def validate(self, arguments: object, limits: Mapping[str, int] = {}) -> dict[str, Any]:
         """The arguments in their plain spelling, or an InvalidSubmission about their form alone."""
-        arguments = coerce(arguments, self.schema)
-        for limit in self.item_limits if isinstance(arguments, dict) else ():
+        coerce, check = _compiled(self._schema_text)
+        # Before, so that the refusal is quick, and after, for an array that came as text.
+        self._require_within(limits, arguments)
+        arguments = coerce(arguments)
+        self._require_within(limits, arguments)
+        try:
+            valid: dict[str, Any] = check(arguments)
+        except fastjsonschema.JsonSchemaValueException as error:
+            raise InvalidSubmission(_plain_message(error)) from None
+        return valid
+
+    def _require_within(self, limits: Mapping[str, int], arguments: object) -> None:
+        if not isinstance(arguments, dict):
+            return
+        for limit in self.item_limits:
             most = limits.get(limit.name, limit.default)
             for name in limit.fields:
                 if isinstance(items := arguments.get(name), list) and len(items) > most:
                     raise LimitReached(f"{name} may hold at most {most} items")
-        try:
-            valid: dict[str, Any] = _validator(self._schema_text)(arguments)
-        except fastjsonschema.JsonSchemaValueException as error:
-            raise InvalidSubmission(_plain_message(error)) from None
-        return valid
 
     @cached_property
     def _schema_text(self) -> str:
@@ -75,11 +86,9 @@ def closed_object(*optional: str, **properties: Schema) -> Schema:
 
 # Kept outside the tool, which could not be pickled with compiled code in it.
 @lru_cache(maxsize=1024)
-def _validator(schema_text: str) -> Callable[[object], Any]:
-    validator: Callable[[object], Any] = fastjsonschema.compile(
-        json.loads(schema_text), use_default=False
-    )
-    return validator
+def _compiled(schema_text: str) -> tuple[Callable[[object], Any], Callable[[object], Any]]:
+    schema = json.loads(schema_text)
+    return coercer(schema), fastjsonschema.compile(schema, use_default=False)
 
 
 def _plain_message(error: Any) -> str:

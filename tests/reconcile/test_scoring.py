@@ -150,7 +150,7 @@ def test_whole_floats_are_integers():
     assert case.grade(json.loads(json.dumps(case.answer), parse_int=float)).details["exact"]
 
 
-@pytest.mark.parametrize("amount", [1.5, "100", True, None, float("nan"), float("inf")])
+@pytest.mark.parametrize("amount", [1.5, "1.5", True, None, float("nan"), float("inf")])
 def test_other_amounts_are_malformed(amount):
     report = task(1).answer
     report["rows"][0]["amount_minor"] = amount

@@ -66,7 +66,7 @@ def test_the_calculator_agrees_with_fractions(numbers):
         ("calculate", {"expression": "(" * 1000}, "nests"),
         ("calculate", {"expression": "1" * 2001}, "2000 characters"),
         ("read_section", {"section": 0}, "from 1 to"),
-        ("read_section", {"section": "3"}, "must be integer"),
+        ("read_section", {"section": "three"}, "must be integer"),
         ("read_section", {"section": float("inf")}, "must be integer"),
         ("search_report", {"query": " "}, "a word or a figure"),
         ("search_report", {"query": "x" * 201}, "200 characters"),

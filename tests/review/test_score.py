@@ -91,7 +91,7 @@ def test_floating_point_noise_is_forgiven():
         ({"findings": [{"difference": 1}]}, "kind"),
         *(
             ({"findings": [{"kind": "cash_mismatch", "difference": value}]}, "difference must be")
-            for value in ("1,250", True, float("nan"), float("inf"), 10**5000)
+            for value in ("1,25", True, float("nan"), float("inf"), 10**5000)
         ),
     ],
     ids=range(12),
