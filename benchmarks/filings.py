@@ -16,9 +16,9 @@ from pathlib import Path
 
 from benchmarks.filings_changes import changed_copies
 from benchmarks.filings_served import served_rewards
+from fs_review import cli
 from fs_review.core.errors import InputError
 from fs_review.readers import read_statements
-from fs_review.review.importing import import_files
 from fs_review.tieout.tie_out import tie_out
 
 BASIC = {"unbalanced_balance_sheet", "retained_earnings_mismatch", "cash_mismatch"}
@@ -80,10 +80,7 @@ def catch_changes(reports, count, scratch):
 
 
 def import_all(paths, folder):
-    imported = import_files(paths, read_statements, folder, variants=12, seed=1729)
-    print(f"Imported: {share(imported.files, len(paths))} files")
-    print(f"Clean tasks: {share(sum(imported.tasks.values()), len(imported.tasks))}")
-    if imported.tasks:
+    if cli.main(["import", *map(str, paths), "--out", str(folder)]) == 0:
         rewards = asyncio.run(served_rewards(folder))
         print(f"Served, with the reference scoring 1.0: {share(rewards.count(1.0), len(rewards))}")
 

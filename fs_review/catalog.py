@@ -8,9 +8,11 @@ from pathlib import Path
 
 from fs_review.core.environment import Environment, Split
 from fs_review.core.errors import InputError, shown
+from fs_review.core.sources import Source, require_apart
 from fs_review.core.spec import DEFAULT_SEED, SCORINGS, Budget, Spec
 from fs_review.core.task import Task
-from fs_review.core.task_files import read_task_file
+from fs_review.core.task_files import TaskFile, read_task_file
+from fs_review.core.task_folders import source_of, split_name, task_paths
 from fs_review.core.validation import validated, whole_number
 from fs_review.environments import built_in
 
@@ -51,8 +53,7 @@ class Catalog:
             }
             for name, environment in self.environments.items()
         }
-        for folder in task_folders:
-            self._add_folder(Path(folder))
+        self._add_folders([Path(folder) for folder in task_folders])
 
     def environment(self, name: object) -> Environment:
         if not isinstance(name, str) or name not in self.environments:
@@ -113,25 +114,39 @@ class Catalog:
     def task(self, environment: str, split: str, index: int) -> Task:
         return self.build(self.spec(environment, split, index))
 
-    def _add_folder(self, folder: Path) -> None:
-        if not folder.is_dir():
-            raise InputError(f"{folder} is not a folder of task files")
-        name = Path(os.path.abspath(folder)).name
-        if any(name in splits for splits in self._splits.values()):
-            raise InputError(f"a split named {name} exists already; rename the folder {folder}")
-        paths = sorted(folder.glob("*.json"))
-        if not paths:
-            raise InputError(f"{folder} holds no task files; make some with fs-review import")
-        found: dict[str, dict[str, Callable[[Spec], Task]]] = {}
-        for path in paths:
-            stored = read_task_file(path)
-            host = self.environments.get(stored.environment)
-            if host is None or host.open_stored is None:
-                raise InputError(f"{path} is for an unknown environment {stored.environment}")
-            opener = partial(_open_task_file, host.open_stored, path)
-            found.setdefault(host.name, {}).setdefault(stored.id, opener)
-        for environment, openers in found.items():
-            self._splits[environment][name] = Split(name, len(openers), slow=True, stored=openers)
+    def _add_folders(self, folders: list[Path]) -> None:
+        sources: dict[str, list[Source]] = {}
+        has_both_sides = len({Split(split_name(folder)).type for folder in folders}) > 1
+        for folder in folders:
+            name = split_name(folder)
+            found: dict[str, dict[str, Callable[[Spec], Task]]] = {}
+            own: dict[Source, None] = {}
+            for path in task_paths(folder):
+                stored = read_task_file(path)
+                host = self.environments.get(stored.environment)
+                if host is None or host.open_stored is None:
+                    raise InputError(f"{path} is for an unknown environment {stored.environment}")
+                if name in sources or not self._is_free(name, stored):
+                    raise InputError(
+                        f"a split named {name} exists already; rename the folder {folder}"
+                    )
+                opener = partial(_open_task_file, host.open_stored, path)
+                found.setdefault(host.name, {}).setdefault(stored.id, opener)
+                if has_both_sides:
+                    own[source_of(stored, [host])] = None
+            for other, theirs in sources.items():
+                if Split(other).type != Split(name).type:
+                    require_apart(other, theirs, name, list(own))
+            sources[name] = list(own)
+            for environment, openers in found.items():
+                self._splits[environment][name] = Split(
+                    name, len(openers), slow=True, stored=openers, imported=True
+                )
+
+    def _is_free(self, name: str, stored: TaskFile) -> bool:
+        """A file that records no source may be older than the level whose name its folder has."""
+        taken = [splits[name] for splits in self._splits.values() if name in splits]
+        return all(split.endless and stored.source is None for split in taken)
 
 
 def _listing_order(split: Split) -> tuple[bool, bool, bool]:
@@ -144,7 +159,12 @@ def _require_listed(split: Split, index: int) -> None:
 
 
 def _open_task_file(open_stored: Callable[..., Task], path: Path, spec: Spec) -> Task:
-    stored = read_task_file(path)
+    # A server's client may be sent this message, so it names no path.
+    gone = InputError(f"the file of task {spec.id} in {spec.split} has been changed or removed")
+    try:
+        stored = read_task_file(path)
+    except InputError:
+        raise gone from None
     if stored.id != spec.id:
-        raise InputError(f"{path} no longer holds task {spec.id}")
+        raise gone
     return open_stored(spec, stored.task)

@@ -53,7 +53,7 @@ def _chosen_splits(
         return [catalog.split(environment.name, options.split)]
     splits = catalog.splits(environment.name)
     if options.tasks:
-        return splits[len(environment.splits) :]
+        return [split for split in splits if split.imported]
     return [split for split in splits if split.type == "test"]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from fs_review.core.episode import Episode
+from fs_review.core.sources import Source
 from fs_review.core.spec import Scoring, Spec
 from fs_review.core.task import Task
 from fs_review.core.tools import Tool
@@ -29,6 +30,7 @@ class Split:
     scorings: tuple[Scoring, ...] = ()
     # Fixed and imported tasks go by ID, so their specs survive a change of order.
     stored: Mapping[str, Callable[[Spec], Task]] = field(default_factory=dict)
+    imported: bool = False
 
     @property
     def type(self) -> Literal["train", "test"]:
@@ -59,5 +61,7 @@ class Environment:
     has_budget: bool = False
     # Opens the "task" object of an imported task file, if the environment has any.
     open_stored: Callable[[Spec, dict[str, Any]], Task] | None = None
+    # Reads the source from the "task" object of a file that records none.
+    stored_source: Callable[[dict[str, Any]], Source] | None = None
     baselines: Mapping[str, Policy] = field(default_factory=dict)
     metrics: Mapping[str, Metric] = field(default_factory=dict)

@@ -17,7 +17,7 @@ Scoring = Literal["balanced", "standard"]
 SCORINGS: tuple[Scoring, ...] = get_args(Scoring)
 Budget = Annotated[float, Field(strict=True, ge=0, le=1_000_000, allow_inf_nan=False)]
 
-_LEVEL_SPLIT = re.compile(r"(?:train|test|transfer)-(\d+)")
+LEVEL_SPLIT = re.compile(r"(?:train|test|transfer)-(\d+)")
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -40,8 +40,8 @@ class Spec:
     @property
     def level(self) -> int | None:
         """The N of `train-N`, `test-N` or `transfer-N`; None for any other split."""
-        named = _LEVEL_SPLIT.fullmatch(self.split)
-        return int(named[1]) if named else None
+        named = LEVEL_SPLIT.fullmatch(self.split)
+        return int(named[1]) if named and self.id is None else None
 
     @property
     def transfer(self) -> bool:

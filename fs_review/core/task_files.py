@@ -1,16 +1,20 @@
 """Imported tasks on disk: one versioned JSON file each, named by a digest of its content."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from fs_review.core.errors import InputError, shown
 from fs_review.core.output_files import begins_with, write_text, writing_to
 from fs_review.core.seeding import digest
+from fs_review.core.sources import Source
+from fs_review.core.validation import validated
 
 FORMAT = 1
 LARGEST_FILE = 256 * 2**20
+
+_IS_TASK_FILE = begins_with(rb'\{"format": \d+, "environment": ')
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,18 +22,22 @@ class TaskFile:
     id: str
     environment: str
     task: dict[str, Any]
+    # Absent where the task holds its source's own names and figures.
+    source: Source | None = None
 
 
-def write_task_file(folder: Path, environment: str, task: dict[str, Any]) -> Path:
-    """Writing the same task again changes nothing, and no other task is overwritten."""
+def write_task_file(
+    folder: Path, environment: str, task: dict[str, Any], source: Source | None = None
+) -> Path:
     task_id = digest(task)
-    text = json.dumps({"format": FORMAT, "environment": environment, "id": task_id, "task": task})
+    content = {"format": FORMAT, "environment": environment, "id": task_id, "task": task}
+    text = json.dumps(content | ({"source": asdict(source)} if source else {}))
     if len(text) > LARGEST_FILE:
         raise InputError(f"the task file would be larger than {LARGEST_FILE >> 20} MiB")
     with writing_to(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = folder / f"{task_id}.json"
-    write_text(path, text, is_own=begins_with(rb'\{"format": \d+, "environment": '))
+    write_text(path, text, is_own=_IS_TASK_FILE)
     return path
 
 
@@ -44,7 +52,8 @@ def read_task_file(path: Path) -> TaskFile:
         raise InputError(f"{path} is not a task file: it has no format version")
     if data["format"] != FORMAT:
         raise InputError(f"{path} has format {shown(data['format'])}; this release reads {FORMAT}")
+    stored = validated(TaskFile, data, f"the task file {path}")
     # An edited figure would leave the stored key wrong.
-    if not isinstance(data.get("task"), dict) or digest(data["task"]) != data.get("id"):
+    if digest(stored.task) != stored.id:
         raise InputError(f"{path} was changed after it was imported; import it again")
-    return TaskFile(data["id"], str(data.get("environment")), data["task"])
+    return stored

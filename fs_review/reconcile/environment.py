@@ -8,7 +8,7 @@ from fs_review.reconcile import month, two_sheets
 from fs_review.reconcile.matching import reconcile
 from fs_review.reconcile.policies import POLICIES
 from fs_review.reconcile.report import SUBMIT_REPORT
-from fs_review.reconcile.stored import open_stored
+from fs_review.reconcile.stored import open_stored, stored_source
 from fs_review.reconcile.task import Case, ReconcileTask
 
 # The level of `train` and `test`.
@@ -47,6 +47,7 @@ SPREADSHEET_OPS = Environment(
     ),
     generate=generate,
     open_stored=open_stored,
+    stored_source=stored_source,
     baselines=POLICIES,
     metrics={"false_matches": _false_matches},
 )

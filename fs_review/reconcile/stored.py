@@ -3,15 +3,18 @@
 The prompt and the key are stored, so a later change to the rules leaves the task as it was.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from fs_review.core.errors import InputError, shown
+from fs_review.core.sources import Source
 from fs_review.core.spec import Spec
 from fs_review.core.validation import LARGEST_NUMBER
 from fs_review.reconcile.books import Books, with_distinct_ids
 from fs_review.reconcile.matching import reconcile
 from fs_review.reconcile.report import MATCHED, Evidence, Report, ReportRow, Total
+from fs_review.reconcile.sheets import sheets_of
 from fs_review.reconcile.task import Case, ReconcileTask
 from fs_review.sandbox.tables import Sheet
 
@@ -72,6 +75,23 @@ def open_stored(spec: Spec, stored: dict[str, Any]) -> ReconcileTask:
     except (KeyError, TypeError) as error:
         raise InputError(f"task {spec.id} is not a spreadsheet-ops task: {error!r}") from None
     return ReconcileTask(spec, case, "balanced")
+
+
+def books_source(books: Books) -> Source:
+    return _source(sheets_of(books))
+
+
+def stored_source(stored: dict[str, Any]) -> Source:
+    return _source(Sheet(**sheet) for sheet in stored["sheets"])
+
+
+def _source(sheets: Iterable[Sheet]) -> Source:
+    return Source.of(
+        (f"{name} {row[header.index('reference')]}", cast(int, row[header.index("amount_minor")]))
+        for name, header, rows in sheets
+        if {"reference", "amount_minor"} <= set(header)
+        for row in rows
+    )
 
 
 def _require_fit(books: Books) -> None:

@@ -11,7 +11,7 @@ from fs_review.review.levels import LEVELS
 from fs_review.review.policies import POLICIES
 from fs_review.review.score import KindGrader, submit_findings
 from fs_review.review.statement_set import StatementSet, fixed_task
-from fs_review.review.stored import open_stored
+from fs_review.review.stored import open_stored, stored_source
 from fs_review.tieout.checks import CHECKS
 
 
@@ -32,6 +32,7 @@ def review_environment(
         splits=(*_fixed_splits({"train": train, "test": test}, grader), *levels),
         generate=generate,
         open_stored=open_stored,
+        stored_source=stored_source,
         baselines=POLICIES,
         metrics={"false_alarm_rate": _false_alarm},
     )

@@ -1,25 +1,28 @@
 """Turn real statements that tie out into tasks: a clean one, and variants with planted defects."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
 
 from fs_review.core.errors import InputError
 from fs_review.core.seeding import Stream, digest
-from fs_review.core.task_files import write_task_file
-from fs_review.core.validation import whole_number
+from fs_review.core.sources import Source
 from fs_review.review.excerpt import copy_of, even_out_digits, excerpts
 from fs_review.review.planting import plant_defects
 from fs_review.review.prompt import Brief, write_prompt
 from fs_review.review.scope import describe_scope
-from fs_review.review.stored import Json, store_statements, store_task
+from fs_review.review.stored import (
+    UNNAMED,
+    Json,
+    source_of_statements,
+    store_statements,
+    store_task,
+)
 from fs_review.tieout.checks import CHECKS, find_ties
 from fs_review.tieout.key import Defect
 from fs_review.tieout.model import Figure, Statements, size
 from fs_review.tieout.tie_out import tie_out
 
-MOST_VARIANTS = 1_000
 # One clean task to six variants is about the share of clean tasks in the generated splits.
 _VARIANTS_FOR_A_CLEAN_TASK = 6
 _MOST_DEFECTS = 3
@@ -28,50 +31,9 @@ _ATTEMPTS = 30
 _FEWEST_TWIN_DIGITS = 100
 
 
-@dataclass(slots=True)
-class Imported:
-    files: int = 0
-    # Whether each task is clean, by its file.
-    tasks: dict[Path, bool] = field(default_factory=dict)
-    skipped: list[str] = field(default_factory=list)
-
-    def to_text(self, folder: Path) -> str:
-        clean = sum(self.tasks.values())
-        lines = [f"Skipped {reason}" for reason in self.skipped]
-        lines.append(
-            f"Wrote {len(self.tasks):,} tasks ({clean:,} clean) to {folder}, from {self.files} of"
-            f" {self.files + len(self.skipped)} files."
-        )
-        return "\n".join(lines)
-
-
-def import_files(
-    paths: Iterable[Path],
-    read: Callable[[Path], Statements],
-    folder: Path,
-    *,
-    variants: int,
-    seed: int,
-) -> Imported:
-    """A file that cannot be read or does not tie out is skipped, with the reason."""
-    whole_number("seed", seed)
-    if not 1 <= variants <= MOST_VARIANTS:
-        raise InputError(f"variants must be from 1 to {MOST_VARIANTS}, not {variants}")
-    result = Imported()
-    for path in paths:
-        try:
-            tasks = make_tasks(read(path), variants, seed)
-        except InputError as error:
-            result.skipped.append(f"{path}: {str(error).removeprefix(f'{path}: ')}")
-            continue
-        result.files += 1
-        # Written in the order of their names, so that not even a file's time marks the clean one.
-        for task in sorted(tasks, key=digest):
-            try:
-                result.tasks[write_task_file(folder, "fs-review", task)] = not task["defects"]
-            except OSError as error:
-                raise InputError(f"cannot write to {folder}: {error.strerror}") from None
-    return result
+def statements_source(statements: Statements, path: Path) -> Source:
+    company = "" if statements.entity in (path.stem, UNNAMED) else statements.entity
+    return source_of_statements(next(excerpts(statements)), company).read_from(path)
 
 
 def make_tasks(statements: Statements, variants: int, seed: int) -> list[Json]:

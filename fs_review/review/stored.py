@@ -1,18 +1,21 @@
 """The payload of an imported task. It holds the prompt and the key as they were made, so a later
 change to the checks or the wording leaves the task as it is."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from fs_review.core.errors import InputError, shown
+from fs_review.core.sources import Source
 from fs_review.core.spec import Spec
 from fs_review.review.task import ReviewTask
 from fs_review.tieout.key import Break, Defect
 from fs_review.tieout.model import Column, Figure, Line, Number, Period, Statements, Table
 
 VERSION = 1
+UNNAMED = "Unnamed registrant"
 
 Json = dict[str, Any]
 
@@ -47,6 +50,28 @@ def open_stored(spec: Spec, stored: Json) -> ReviewTask:
         return ReviewTask(spec, statements, stored["prompt"], stored["kinds"], defects)
     except (LookupError, TypeError, ValueError, ArithmeticError) as error:
         raise InputError(f"task {spec.id} is damaged ({error!r}); import it again") from None
+
+
+def source_of_statements(statements: Statements, company: str) -> Source:
+    lines = [line for table in statements.tables for line in table.lines]
+    columns = [column for table in statements.tables for column in table.columns]
+    dated: list[Line | Column] = [*lines, *columns]
+    return Source.of(
+        (
+            (" ".join(re.findall(r"\w+", line.label.casefold())), figure.value)
+            for line in lines
+            for figure in filter(None, line.figures)
+        ),
+        company,
+        max((str(each.period.end) for each in dated if each.period), default=""),
+    )
+
+
+def stored_source(stored: Json) -> Source:
+    statements = open_statements(stored["statements"])
+    # Statements that name no company go by their file's name, which is seldom several words.
+    is_named = " " in statements.entity and statements.entity != UNNAMED
+    return source_of_statements(statements, statements.entity if is_named else "")
 
 
 def store_statements(statements: Statements) -> Json:

@@ -97,13 +97,14 @@ def test_the_same_seed_gives_the_same_files(folder, tmp_path):
 def test_a_filing_that_does_not_tie_is_skipped_with_the_reason(filing, tmp_path, capsys):
     sound = filing.write(tmp_path / "sound.htm")
     filing.income.row("Revenue").values[0] += 900
-    files = [str(filing.write(tmp_path / "wrong.htm")), str(tmp_path / "absent.htm")]
+    (tmp_path / "empty.htm").touch()
+    files = [str(filing.write(tmp_path / "wrong.htm")), str(tmp_path / "empty.htm")]
     assert main(["import", *files, "--out", str(tmp_path / "none")]) == 2
     assert not (tmp_path / "none").exists()
     assert main(["import", *files, str(sound), "--out", str(tmp_path / "some")]) == 0
     out = capsys.readouterr().out
     assert "wrong.htm: it does not tie out (casting_error)" in out
-    assert "absent.htm: " in out and "from 1 of 3 files" in out
+    assert "empty.htm: " in out and "from 1 of 3 files" in out
 
 
 def test_the_folder_is_served_as_a_split(folder, tasks, client):
