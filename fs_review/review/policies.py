@@ -28,7 +28,11 @@ def naive_identities(task: Task, _: Episode) -> dict[str, Any]:
     """The three basic identities on the latest year, blind to every look-alike."""
     assert isinstance(task, ReviewTask)
     facts = Facts(task.statements)
-    year = max(facts["income.net_income"], key=lambda period: period.end)
+    # An imported set may lack any statement.
+    periods = facts["income.net_income"] or facts["balance.total_assets"]
+    if not periods:
+        return {"findings": []}
+    year = max(periods, key=lambda period: period.end)
 
     def closing(*roles: str) -> Number:
         """The figure of the first role that is printed."""
@@ -52,7 +56,7 @@ def naive_identities(task: Task, _: Episode) -> dict[str, Any]:
         "findings": [
             {"kind": kind, "difference": json_number(gap)}
             for kind, gap in gaps.items()
-            if not -_NAIVE_TOLERANCE <= gap <= _NAIVE_TOLERANCE
+            if kind in task.kinds and not -_NAIVE_TOLERANCE <= gap <= _NAIVE_TOLERANCE
         ]
     }
 
