@@ -24,7 +24,7 @@ _NIL = Written(Decimal(0), Decimal(0))
 
 class NumberColumn:
     def __init__(self, cells: Sequence[Cell]) -> None:
-        texts = [cell if isinstance(cell, str) else _as_text(cell) for cell in cells]
+        texts = _texts(cells)
         joined = _BETWEEN.join(texts)
         if joined.count(_BETWEEN) >= len(texts):
             joined = _BETWEEN.join(text.replace(_BETWEEN, "?") for text in texts)
@@ -55,9 +55,12 @@ class NumberColumn:
         return [int(digits) * a // b if a else c for digits, (a, b, c) in pairs]
 
 
-def _as_text(cell: Cell) -> str:
-    is_number = isinstance(cell, float | int) and not isinstance(cell, bool)
-    return f"{_STORED}{cell:.15g}" if is_number else cell_text(cell)
+def _texts(cells: Sequence[Cell]) -> list[str]:
+    if set(map(type, cells)) == {str}:
+        return list(map(str, cells))
+    return [
+        f"{_STORED}{cell:.15g}" if type(cell) in (float, int) else cell_text(cell) for cell in cells
+    ]
 
 
 def _read(shape: str) -> Written | None:

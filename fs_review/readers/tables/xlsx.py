@@ -41,39 +41,31 @@ class WorkbookSheet(Sheet):
         self._workbook = workbook
 
     @cached_property
-    def _content(self) -> tuple[CalamineSheet, dict[int, dict[int, str]]]:
-        faults = self._package.survey(self.name)
+    def _content(self) -> CalamineSheet:
+        data = self._package.readable(self.name)
         try:
-            return self._workbook.get_sheet_by_name(self.name), faults
+            workbook = self._workbook
+            if data is not self._package.data:
+                workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            return workbook.get_sheet_by_name(self.name)
         except CalamineError as error:
             raise InputError(f"{self.source} is damaged: {error}") from None
 
     @property
     def size(self) -> int:
-        end = self._content[0].end
+        end = self._content.end
         return end[0] + 1 if end else 0
 
     def rows(self, *, indented: bool = False) -> Iterator[Row]:
-        sheet, faults = self._content
+        sheet = self._content
         if sheet.start is None:
             return
         # calamine starts at the first row of the sheet, but at the first column in use.
         margin: list[Cell] = [""] * sheet.start[1]
-        number = 0
-        for number, values in enumerate(sheet.iter_rows(), 1):
-            cells = margin + values
-            yield number, _with_faults(cells, faults[number]) if number in faults else cells
-        for late in sorted(row for row in faults if row > number):
-            yield late, _with_faults([], faults[late])
-        if number > _KEPT_ROWS:
+        rows = sheet.iter_rows()
+        yield from enumerate(map(margin.__add__, rows) if margin else rows, 1)
+        if self.size > _KEPT_ROWS:
             del self._content
 
     def styles(self) -> dict[tuple[int, int], Style]:
         return self._package.styles(self.name)
-
-
-def _with_faults(cells: list[Cell], faults: dict[int, str]) -> list[Cell]:
-    cells += [""] * (max(faults) + 1 - len(cells))
-    for column, text in faults.items():
-        cells[column] = text
-    return cells

@@ -7,6 +7,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from xml.sax.saxutils import escape
 
 from lxml import etree
 
@@ -29,10 +31,19 @@ _ADDRESS = re.compile(rb' r=["\']([A-Za-z]{1,7})(\d{1,10})["\']')
 _FILLED = re.compile(_ADDRESS.pattern + rb"[^>/]*>")
 # A sheet with no address past column Z or row 1,499,999 is within the limits, and is not measured.
 _FAR = re.compile(rb' r=["\'][A-Za-z](?:[A-Za-z]|(?!1[0-4]\d{5}["\'])\d{7})')
-_CELL = re.compile(rb"<(?:\w+:)?c( [^>/]*)>(.*?)</(?:\w+:)?c>", re.DOTALL)
+_CELL = re.compile(rb"<(?:\w+:)?c((?: [^>/]*)?)>(.*?)</(?:\w+:)?c>", re.DOTALL)
 _VALUE = re.compile(rb"<(?:\w+:)?v(?: [^>/]*)?>([^<]+)")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _MAYBE_UNSAVED = re.compile(rb"f>(?!<(?:\w+:)?v>[^<])")
+_STYLE = re.compile(rb' s=["\'](\d+)["\']')
+_TYPE = re.compile(rb' t=["\'](\w+)["\']')
+_PADDING = re.compile(r'(?:"[^"]*"|\\.)*00(?:[-0 ]|"[^"]*"|\\.)*')
+_DATE_FORMAT = re.compile(
+    r'(?i)^=(1[4-9]|2\d|3[0-6]|4[5-7]|5\d)$|^("[^"]*"|\[[^]]*]|[^"[])*\[?[dmyhs]'
+)
+# The year 9999 is under three million days away.
+_FAR_VALUE = rb"-?(?:\d{7}|[\d.]+[eE]\+?\d)"
+_NO_DATE = rb"[^>]*>(?:<[^>]*>[^<]*){0,2}<(?:\w+:)?v>" + _FAR_VALUE
 _BUILT_IN_FORMATS = {
     **dict.fromkeys(("1", "3", "5", "6", "37", "38", "41", "42"), "0"),
     **dict.fromkeys(("2", "4", "7", "8", "39", "40", "43", "44"), "0.00"),
@@ -44,6 +55,7 @@ _BUILT_IN_FORMATS = {
 class Package:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
+        self.data = data
         with self._reading():
             self._zip = zipfile.ZipFile(io.BytesIO(data))
             if sum(member.file_size for member in self._zip.infolist()) > LARGEST_UNZIPPED:
@@ -53,25 +65,86 @@ class Package:
             self._parts = {name.replace("\\", "/").lower(): name for name in self._zip.namelist()}
             if "xl/workbook.xml" not in self._parts:
                 raise InputError(f"{path} is no .xlsx workbook; save it as one, or as CSV")
-            # A part that is larger than it claims fails its checksum here.
-            if damaged := self._zip.testzip():
-                raise InputError(f"{path} is a damaged workbook: {damaged} fails its checksum")
             self.worksheets = self._find_worksheets()
+            # A part that is larger than it claims fails its checksum here, a sheet in `readable`.
+            for name in set(self._zip.namelist()).difference(self.worksheets.values()):
+                with self._zip.open(name) as part:
+                    while part.read(_CHUNK):
+                        pass
 
-    def survey(self, sheet: str) -> dict[int, dict[int, str]]:
-        """Refuse a sheet past the limits. Return, by row and column, the errors and unsaved
-        formulas, which calamine would pass off as empty cells."""
-        faults: dict[int, dict[int, str]] = {}
-        is_measured = False
+    def readable(self, sheet: str) -> bytes:
+        """The workbook as calamine can be given it. Refuses a sheet past the limits.
+
+        calamine passes off errors and unsaved formulas as empty cells, drops the zeros that a
+        format puts before an ID, and panics at a date far out of range. Such cells are rewritten.
+        """
+        signs = [_MAYBE_UNSAVED]
+        for styles, value in ((self._paddings, b""), (self._date_styles, _NO_DATE)):
+            if styles:
+                signs.append(re.compile(rb' s=["\'](?:%s)["\']%s' % (b"|".join(styles), value)))
+
+        def may_be_odd(chunk: bytes) -> bool:
+            return b'"e"' in chunk or b"'e'" in chunk or any(s.search(chunk) for s in signs)
+
+        is_measured = is_odd = False
         for chunk in self._chunks(sheet):
             if not is_measured and _FAR.search(chunk):
                 self._measure(sheet)
                 is_measured = True
-            if b'"e"' in chunk or _MAYBE_UNSAVED.search(chunk):
-                for attributes, content in _CELL.findall(chunk):
-                    if (text := _fault(attributes, content)) and (at := _position(attributes)):
-                        faults.setdefault(at[0], {})[at[1]] = text
-        return faults
+            is_odd = is_odd or may_be_odd(chunk)
+        if not is_odd:
+            return self.data
+        copy = io.BytesIO()
+        with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
+            for name in set(self._zip.namelist()).difference(self.worksheets.values()):
+                package.writestr(name, self._zip.read(name))
+            with package.open(self.worksheets[sheet], "w") as part:
+                for chunk in self._chunks(sheet):
+                    part.write(_CELL.sub(self._plain, chunk) if may_be_odd(chunk) else chunk)
+        return copy.getvalue()
+
+    def _plain(self, cell: re.Match[bytes]) -> bytes:
+        attributes, content = cell.groups()
+        style, value = (
+            found[1] if (found := pattern.search(text)) else b""
+            for pattern, text in ((_STYLE, attributes), (_VALUE, content))
+        )
+        kind = found[1] if (found := _TYPE.search(attributes)) else b"n"
+        if kind == b"e":
+            text = value or b"#N/A"
+        # A formula that gives "" is saved with the type "str".
+        elif not value and kind != b"str" and _FORMULA.search(content):
+            text = UNSAVED_FORMULA.encode()
+        elif kind == b"n" and style in self._paddings and value.isdigit():
+            text = escape(_padded(value.decode(), self._paddings[style])).encode()
+        elif style in self._date_styles and re.match(_FAR_VALUE, value):
+            return _STYLE.sub(b"", cell[0], 1)
+        else:
+            return cell[0]
+        address = found[0] if (found := _ADDRESS.search(attributes)) else b""
+        return b'<c%s t="inlineStr"><is><t>%s</t></is></c>' % (address, text)
+
+    @cached_property
+    def _formats(self) -> dict[bytes, str]:
+        """Each style's number format, or the number of a built-in one."""
+        if "xl/styles.xml" not in self._parts:
+            return {}
+        with self._reading():
+            root = self._xml("xl/styles.xml")
+        codes = {
+            entry.get("numFmtId"): entry.get("formatCode", "")
+            for entry in root.iterfind("{*}numFmts/{*}numFmt")
+        }
+        numbers = (entry.get("numFmtId") for entry in root.iterfind("{*}cellXfs/{*}xf"))
+        return {b"%d" % at: codes.get(each, f"={each}") for at, each in enumerate(numbers)}
+
+    @cached_property
+    def _paddings(self) -> dict[bytes, str]:
+        return {style: code for style, code in self._formats.items() if _PADDING.fullmatch(code)}
+
+    @cached_property
+    def _date_styles(self) -> set[bytes]:
+        return {style for style, code in self._formats.items() if _DATE_FORMAT.search(code)}
 
     def _measure(self, sheet: str) -> None:
         height = width = 0
@@ -165,14 +238,14 @@ def _position(attributes: bytes) -> tuple[int, int] | None:
     return (int(address[2]), _column_index(address[1])) if address else None
 
 
-def _fault(attributes: bytes, content: bytes) -> str | None:
-    value = _VALUE.search(content)
-    if b't="e"' in attributes:
-        return value[1].decode(errors="replace") if value else "#N/A"
-    # A formula that gives "" is saved with the type "str".
-    if not value and b't="str"' not in attributes and _FORMULA.search(content):
-        return UNSAVED_FORMULA
-    return None
+def _padded(digits: str, code: str) -> str:
+    """A whole number under a format such as 000000 or "INV-"0000."""
+    pieces = re.findall(r'"([^"]*)"|\\(.)|(.)', code)
+    places = sum(plain == "0" for *_, plain in pieces)
+    digits = digits.zfill(places)
+    first = len(digits) - places + 1
+    filling = iter([digits[:first], *digits[first:]])
+    return "".join(next(filling) if piece[2] == "0" else "".join(piece) for piece in pieces)
 
 
 def _style(entry: etree._Element, codes: dict[str, str]) -> Style:
