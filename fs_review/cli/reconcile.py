@@ -28,6 +28,12 @@ _COLUMNS = {
     "credit": "money in",
     "currency": "currency codes; or one code for the whole file",
     "type": "event types, such as refund or payout",
+    "status": "statuses, such as paid or failed",
+    "sign": "marks such as DR and CR, which give the amounts their signs",
+}
+_VALUES = {
+    "count": "a status or type whose rows are money paid; may be repeated",
+    "skip": "a status or type whose rows moved no money; may be repeated",
 }
 
 
@@ -55,6 +61,8 @@ def add_pair_options(parser: argparse.ArgumentParser) -> None:
         )
         for field, meaning in _COLUMNS.items():
             add(f"--{side}-{field}", metavar="COLUMN", help=meaning)
+        for field, meaning in _VALUES.items():
+            add(f"--{side}-{field}", action="append", default=[], metavar="VALUE", help=meaning)
         add(f"--{side}-units", choices=("major", "minor"), help="dollars or cents, say")
         add(f"--{side}-decimal", choices=("point", "comma"), help="the decimal mark")
         add(f"--{side}-sheet", metavar="NAME", help="the sheet of a workbook")
@@ -88,10 +96,12 @@ def print_remarks(pair: "Pair") -> None:
         if rows:
             count = f"{len(rows):,}"
             print(f"{path}: Payouts, transfers and fees, not matched: {count}", file=sys.stderr)
+    for doubt in pair.doubts:
+        print(f"Not accounted for: {doubt}", file=sys.stderr)
 
 
 def _settings(side: Side, options: argparse.Namespace) -> Settings:
-    fields = ("reference", *_COLUMNS, "units", "decimal", "sheet", "encoding")
+    fields = ("reference", *_COLUMNS, *_VALUES, "units", "decimal", "sheet", "encoding")
     settings = Settings(side, **{field: getattr(options, f"{side}_{field}") for field in fields})
     if settings.amount and (settings.debit or settings.credit):
         raise InputError(f"give --{side}-amount, or --{side}-debit and --{side}-credit; not both")
@@ -119,7 +129,7 @@ def _print_result(options: argparse.Namespace) -> int:
         print("\n".join(summary(pair, result)))
     if len(result.outcomes) >= _MANY_ROWS:
         _never_free(pair, result)
-    return 0 if next(result.exceptions(), None) is None else 1
+    return 1 if pair.doubts or any(result.exceptions()) else 0
 
 
 def _never_free(*objects: object) -> None:

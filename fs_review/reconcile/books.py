@@ -19,8 +19,20 @@ DISPUTES = (CHARGEBACK, REVERSAL)
 ACCOUNT_FEE = "account_fee"
 RESERVE_HOLD = "reserve_hold"
 RESERVE_RELEASE = "reserve_release"
+PAYOUT = "payout"
+TRANSFER = "transfer"
+CONVERSION = "conversion"
+ADJUSTMENT = "account_adjustment"
 # Movements on the merchant's account with the processor. They have no sale behind them.
-ACCOUNT_EVENTS = (ACCOUNT_FEE, RESERVE_HOLD, RESERVE_RELEASE, "payout", "transfer", "conversion")
+ACCOUNT_EVENTS = (
+    ACCOUNT_FEE,
+    RESERVE_HOLD,
+    RESERVE_RELEASE,
+    PAYOUT,
+    TRANSFER,
+    CONVERSION,
+    ADJUSTMENT,
+)
 
 
 class LedgerRow(NamedTuple):

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
 ACCOUNT = ("account_fee", "reserve_hold", "reserve_release", "payout", "transfer", "conversion")
+ACCOUNT += ("account_adjustment",)
 DISPUTES = ("chargeback", "chargeback_reversal")
 
 

@@ -160,7 +160,7 @@ def test_titles_and_footers_are_listed(saved):
     file = read(saved(text))
     assert [(row.id, row.line) for row in file.rows] == [("t1", 5), ("t2", 7)]
     assert [entry.line for entry in file.skipped] == [1, 2, 6, 8, 9]
-    assert file.notes == ["Line 8 states a total of 1300.00, but the rows sum to 1,225.50 EUR."]
+    assert file.doubts == [(8, "it states 1300.00, but the rows sum to 1,225.50 EUR")]
 
 
 def test_a_row_that_only_looks_like_a_total_is_kept(saved):
@@ -320,12 +320,6 @@ def test_a_total_column_is_the_amount_only_where_there_is_no_other(saved):
 
 def test_a_payout_id_is_no_row_id(saved):
     assert rows(saved("Payout ID,Order,Amount,Currency\n9,a,1.00,USD\n"))[0][0] == ""
-
-
-def test_refunds_without_a_minus_are_pointed_out(saved):
-    text = f"{TOP[:-1]},type\nt1,a,9.00,USD,sale\nt2,a,2.00,USD,refund\n"
-    assert "Every refund is positive" in read(saved(text)).notes[0]
-    assert not read(saved(text.replace("2.00", "-2.00"))).notes
 
 
 def test_every_declined_payment_of_a_long_file_is_listed(saved):

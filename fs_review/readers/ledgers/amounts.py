@@ -1,15 +1,16 @@
 """Each row's signed amount in minor units, and its currency."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import partial
 
 from fs_review.core.errors import InputError, shown
+from fs_review.core.money import divide_rounded
 from fs_review.readers.ledgers.body import Body
-from fs_review.readers.ledgers.columns import DIRECTIONS, Columns
+from fs_review.readers.ledgers.columns import Columns
+from fs_review.readers.ledgers.conventions import first
 from fs_review.readers.ledgers.currencies import currency_code, decimals_of, may_stand_for
 from fs_review.readers.ledgers.header import Header, MoneyColumns
-from fs_review.readers.ledgers.layouts import squeezed
+from fs_review.readers.ledgers.words import SIGNS, squeezed
 from fs_review.readers.tables import Cell, cell_text
 from fs_review.readers.tables.number_column import NumberColumn
 from fs_review.readers.tables.numbers import (
@@ -20,6 +21,8 @@ from fs_review.readers.tables.numbers import (
     read_number,
     why_no_number,
 )
+
+Factor = tuple[int, int, int]
 
 
 def read_amounts(
@@ -33,20 +36,25 @@ def read_amounts(
         blank = _blank_rows([body.cells[column] for column in source.figures], waiting)
         rows = [row for row in waiting if row not in blank] if blank else waiting
         figures = Figures(header, body.only(rows), source.figures, mark)
-        codes = figures.currencies(source.currency)
-        values = figures.in_minor_units(codes)
+        codes = figures.currencies(source)
+        # A net amount may be finer than its currency, as Adyen's pesos are, and is rounded.
+        finer = 1 if source is columns.money[0] else 100
+        values = figures.in_minor_units(codes, finer)
         if source.amount is None:
             signed = _credit_less_debit(source, values, figures.body.lines, notes)
         else:
             signed = values[source.amount]
-        for row, amount, code in zip(rows, signed, codes, strict=True):
-            amounts[row], currencies[row] = amount, code
+        if finer == 1 and not blank:
+            amounts, currencies = signed, codes
+        else:
+            for row, amount, code in zip(rows, signed, codes, strict=True):
+                amounts[row], currencies[row] = divide_rounded(amount, finer), code
         waiting, mark = sorted(blank), figures.mark
     if waiting:
         place = header.place(body.lines[waiting[0]], columns.figures[0])
         raise InputError(f"{place}: the row has no amount; give it one, or delete the row")
-    if columns.direction is not None:
-        amounts = list(_directed(header, body, amounts, columns.direction))
+    if columns.sign is not None:
+        amounts = list(_directed(header, body, amounts, columns.sign))
     return amounts, currencies, mark or "."
 
 
@@ -66,11 +74,10 @@ class Figures:
                     raise InputError(f"{place}: {why_no_number(cell)}")
                 self._numbers[column][shape] = number
 
-    def currencies(self, code_column: int | None) -> list[str]:
-        header = self._header
+    def currencies(self, money: MoneyColumns) -> list[str]:
+        header, code_column = self._header, money.currency
         if code_column is None:
-            named = (currency_code(header.unit_of(column)) for column in self._columns)
-            codes = [header.given_currency or next(filter(None, named), "")] * len(self.body.lines)
+            codes = [header.given_currency or header.code_in(money)] * len(self.body.lines)
         else:
             cells = self.body.cells[code_column]
             known = {cell: currency_code(cell_text(cell)) or "" for cell in set(cells)}
@@ -88,7 +95,7 @@ class Figures:
             f"{place}: {shown(cell_text(cell))} is not a currency code; correct it, or {advice}"
         )
 
-    def in_minor_units(self, codes: list[str]) -> dict[int, list[int]]:
+    def in_minor_units(self, codes: list[str], finer: int = 1) -> dict[int, list[int]]:
         settings = self._header.settings
         marks = (number.only_mark for read in self._numbers.values() for number in read.values())
         self.mark = MARKS.get(settings.decimal or "") or next(filter(None, marks), self.mark)
@@ -104,7 +111,8 @@ class Figures:
                 evidence = self._evidence(column, rows, codes)
                 mark = decide_mark(evidence, place, settings.option("decimal"), self.mark)
             factors = {
-                pairs[row]: self._factor(column, row, codes[row], mark or ".") for row in rows
+                pairs[row]: self._factor(column, row, codes[row], mark or ".", finer)
+                for row in rows
             }
             values[column] = read.whole_numbers(list(map(factors.__getitem__, pairs)))
         return values
@@ -129,21 +137,16 @@ class Figures:
         for row in rows:
             cell = self.body.cells[column][row]
             if number := read_number(cell):
-                if number.is_ambiguous and self._scale(column, codes[row]) <= 1:
+                if number.is_ambiguous and self._header.scale(column, codes[row]) <= 1:
                     # Yen and minor units have no fractions, so 1,250 can be only one thing.
                     readings = (number.point, number.comma)
                     point, comma = (None if value and value % 1 else value for value in readings)
                     number = Written(point, comma)
                 yield self.body.lines[row], cell, number
 
-    def _scale(self, column: int, code: str) -> Fraction:
-        units = self._header.units(column)
-        major = Fraction(10 ** decimals_of(code))
-        return {"minor": Fraction(1), "major": major, "hundredths": major / 100}[units]
-
-    def _factor(self, column: int, row: int, code: str, mark: Mark) -> tuple[int, int, int]:
+    def _factor(self, column: int, row: int, code: str, mark: Mark, finer: int) -> Factor:
         read = self._columns[column]
-        if factor := read.factor(read.shapes[row], mark, self._scale(column, code)):
+        if factor := read.factor(read.shapes[row], mark, finer * self._header.scale(column, code)):
             return factor
         place, cell = self._at(row, column)
         if self._numbers[column][read.shapes[row]].value(mark) is None:
@@ -170,16 +173,13 @@ def _credit_less_debit(
         notes.append("Debits are written as negative numbers, and keep their sign.")
     pairs = list(zip(debits, credits, strict=True))
     if both := [line for line, pair in zip(lines, pairs, strict=True) if all(pair)]:
-        notes.append(
-            f"Rows with both a debit and a credit count as the difference ({len(both):,}, the first"
-            f" on line {both[0]})."
-        )
+        notes.append(f"Rows with both a debit and a credit count as the net ({first(both)}).")
     return [credit + sign * debit for debit, credit in pairs]
 
 
 def _directed(header: Header, body: Body, amounts: list[int], column: int) -> Iterator[int]:
     cells = body.cells[column]
-    signs = {cell: DIRECTIONS.get(squeezed(cell_text(cell))) for cell in set(cells)}
+    signs = {cell: SIGNS.get(squeezed(cell_text(cell))) for cell in set(cells)}
     for line, amount, cell in zip(body.lines, amounts, cells, strict=True):
         if (sign := signs[cell]) is None and amount:
             raise InputError(f"{header.place(line, column)}: {shown(cell)} is neither DR nor CR")

@@ -1,7 +1,7 @@
 """The rows below a header: which are data, and why each of the others is not."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
@@ -10,18 +10,20 @@ from fs_review.core.errors import InputError, shown
 from fs_review.readers.ledgers.columns import Columns
 from fs_review.readers.ledgers.currencies import currency_code
 from fs_review.readers.ledgers.header import Header
-from fs_review.readers.ledgers.layouts import squeezed
+from fs_review.readers.ledgers.words import squeezed
 from fs_review.readers.tables import Cell, Row, cell_text
 from fs_review.readers.tables.numbers import is_nil, read_number
 
 TOTAL = "a total or balance"
+RECORD = "a header or footer record"
+SPREADSHEET_ERROR = r"#(N/A|NO SAVED VALUE|[A-Z/0_]+[!?]|#+)|Err:\d+"
 _TOTAL_WORDS = re.compile(
     r"(?:(?:grand|sub|net|page|report)[ -]?)?(?:totals?|sum|summe|gesamt\w*|totale|totaal)"
-    r"(?: .*|:)?|(?:(?:opening|closing|beginning|ending|starting|final) )?(?:balance|saldo|solde)"
+    r"(?:[ :].*)?|(?:(?:opening|closing|beginning|ending|starting|final) )?(?:balance|saldo|solde)"
     r"(?: .*|:)?|\S+ total:?|合計|合计",
     re.IGNORECASE,
 )
-_BALANCE_WORDS = re.compile(
+BALANCE_WORDS = re.compile(
     r"(opening|closing|beginning|ending|starting|previous) balance\b.*"
     r"|(balance )?(brought|carried) forward|balance [bc]/?[fd]",
     re.IGNORECASE,
@@ -44,8 +46,8 @@ class Body:
     # The cells of each column in use, by its index.
     cells: dict[int, Sequence[Cell]]
     skipped: list[Skipped]
-    # The last row, if it has only an amount: it may be a total with no label.
-    bare_end: Skipped | None = None
+    # The last row has only an amount, so it may be a total with no label.
+    ends_bare: bool = False
 
     def only(self, rows: Sequence[int]) -> "Body":
         if len(rows) == len(self.lines):
@@ -53,16 +55,32 @@ class Body:
         cells = {at: [column[row] for row in rows] for at, column in self.cells.items()}
         return Body([self.lines[row] for row in rows], dict(cells), [])
 
+    def without(self, reasons: Mapping[int, str]) -> "Body":
+        """These rows join the skipped ones."""
+        if not reasons:
+            return self
+        rest = self.only([row for row in range(len(self.lines)) if row not in reasons])
+        columns = [self.cells.get(at) for at in range(max(self.cells) + 1)]
+        gone = [
+            Skipped(self.lines[row], reason, [cells[row] if cells else "" for cells in columns])
+            for row, reason in reasons.items()
+        ]
+        return Body(rest.lines, rest.cells, self.skipped + gone)
 
-def read_body(header: Header, columns: Columns, rows: Iterator[Row]) -> Body:
+
+def read_body(header: Header, columns: Columns, above: list[Row], rows: Iterator[Row]) -> Body:
     judge = _Judge(header, columns)
     lines: list[int] = []
-    skipped = []
+    skipped = [
+        Skipped(line, TOTAL if _is_stated_total(cells) else "above the header", cells)
+        for line, cells in above
+        if any(map(cell_text, cells))
+    ]
     last: list[Row] = []
     kept: dict[int, list[Cell]] = {column: [] for column in columns.used()}
 
     # One copy of each code, rather than a million.
-    coded = {*columns.currencies, columns.type, columns.direction}
+    coded = columns.coded
     codes: dict[Cell, Cell] = {}
 
     def keep(batch: list[Row]) -> None:
@@ -87,13 +105,27 @@ def read_body(header: Header, columns: Columns, rows: Iterator[Row]) -> Body:
             values += map(codes.setdefault, part, part) if column in coded else part
 
     while batch := list(islice(rows, _BATCH)):
-        if batch := judge.without_known_voids(batch, skipped):
-            keep(batch)
+        keep(batch)
     if not lines:
         raise InputError(f"{header.sheet.place(header.line)}: no rows of data follow this header")
-    line, cells = last[0]
-    bare_end = Skipped(line, TOTAL, cells) if len(lines) > 2 and judge.is_bare(cells) else None
-    return Body(lines, dict(kept), skipped, bare_end)
+    filled = {at for at, cell in enumerate(last[0][1]) if cell_text(cell)}
+    ends_bare = len(lines) > 2 and filled <= {*columns.figures, *columns.currencies}
+    return Body(lines, dict(kept), skipped, ends_bare)
+
+
+def looks_like_data(columns: Columns, cells: Sequence[Cell]) -> bool:
+    """For a row outside the table: it has an amount, a currency and a reference where rows do."""
+    texts = [*map(cell_text, cells), *[""] * (max(columns.used()) + 1)]
+    return (
+        any(read_number(texts[at]) for at in columns.figures)
+        and all(currency_code(texts[at]) for at in columns.currencies[:1])
+        and all(re.search(r"\d", texts[at]) for at in columns.references[:1])
+    )
+
+
+def _is_stated_total(cells: Sequence[Cell]) -> bool:
+    label = next(filter(None, map(cell_text, cells))).partition(":")[0]
+    return bool(re.fullmatch(r"(?i)(grand )?total( amount)?|summe", label))
 
 
 class _Judge:
@@ -103,22 +135,10 @@ class _Judge:
         self._keys = [squeezed(name) for name in header.names]
         self._naming = [at for at in (columns.id, *columns.references) if at is not None]
         self._first = next(column for column, name in enumerate(header.names) if name)
+        self._items = header.matching(["(line)?item.*|sku|product.*"])
         # Columns of codes, with the values that rows of data have had so far.
-        coded = [*columns.currencies[:1], *(column for column, _ in columns.voids)]
-        self._vetted: dict[int, set[Cell]] = {
-            column: set() for column in (*coded, *([0] if header.layout.record_type else []))
-        }
-        # By column, the values that have shown a row to move no money, with the reason given.
-        self._voided: dict[int, dict[Cell, str]] = {}
-
-    def without_known_voids(self, batch: list[Row], skipped: list[Skipped]) -> list[Row]:
-        """Declined payments are common, and would have every batch split to find them."""
-        for at, reasons in self._voided.items():
-            voids = [row for row in batch if at < len(row[1]) and row[1][at] in reasons]
-            skipped += [Skipped(line, reasons[cells[at]], cells) for line, cells in voids]
-            gone = {line for line, _ in voids}
-            batch = [row for row in batch if row[0] not in gone]
-        return batch
+        coded = [*columns.currencies[:1], *([0] if header.layout.record_type else [])]
+        self._vetted: dict[int, set[Cell]] = {column: set() for column in coded}
 
     def is_plainly_data(self, by_column: list[tuple[Cell, ...]]) -> bool:
         """Each column ends with its header."""
@@ -146,19 +166,16 @@ class _Judge:
         texts = [cell_text(cell) for cell in cells]
         record = header.layout.record_type
         if record and re.fullmatch("[A-Z]{2}", texts[0]) and texts[0] != record:
-            return "a header or footer record"
+            return RECORD
         if self._repeats_header(texts):
             return "the header again"
         if self._is_total(texts) or self._is_balance(texts):
             return TOTAL
+        if self._is_line_item(texts):
+            return "another item of its order"
         if self._is_note(texts):
             return "a note"
         self._refuse_shifted_cells(line, texts)
-        for column, values in columns.voids:
-            if values.fullmatch(squeezed(texts[column])):
-                reason = f"moved no money ({header.names[column]} is {texts[column]})"
-                self._voided.setdefault(column, {})[cells[column]] = reason
-                return reason
         if all(currency_code(texts[at]) for at in columns.currencies[:1]):
             for column, vetted in self._vetted.items():
                 vetted.add(cells[column])
@@ -169,9 +186,7 @@ class _Judge:
 
     def _is_total(self, texts: list[str]) -> bool:
         """A label such as "Total" with nothing but figures and currencies beside it."""
-        label = next(
-            (at for at, text in enumerate(texts) if text and _TOTAL_WORDS.fullmatch(text)), None
-        )
+        label = next((at for at, text in enumerate(texts) if _TOTAL_WORDS.fullmatch(text)), None)
         if label is None:
             return False
         others = {at: text for at, text in enumerate(texts) if text and at != label}
@@ -189,29 +204,30 @@ class _Judge:
         """A bank dates its opening balance, and prints it in a column of running balances."""
         if any(texts[at] for at in self._columns.figures if not is_nil(texts[at])):
             return False
-        return any(_BALANCE_WORDS.fullmatch(text) for text in texts)
+        return any(BALANCE_WORDS.fullmatch(text) for text in texts)
 
-    def is_bare(self, cells: Sequence[Cell]) -> bool:
-        """Nothing but an amount, and perhaps its currency."""
-        filled = {at for at, cell in enumerate(cells) if cell_text(cell)}
-        return filled <= {*self._columns.figures, *self._columns.currencies}
+    def _is_line_item(self, texts: list[str]) -> bool:
+        """An export of orders gives the amount once, and a row with none to each further item."""
+        money = (*self._columns.figures, *self._columns.currencies)
+        return any(texts[at] for at in self._items) and not any(texts[at] for at in money)
 
     def _is_note(self, texts: list[str]) -> bool:
         """Words where a row should be: no amount, no currency, and no ID at its start."""
         columns = self._columns
-        if any(read_number(texts[at]) for at in columns.figures):
+        if any(read_number(texts[at]) or texts[at][:1] == "#" for at in columns.figures):
             return False
         filled = {at: text for at, text in enumerate(texts) if text}
         if filled.keys() <= set(columns.figures):
             # A row of units.
-            return all(len(text) <= 5 and not text.startswith("#") for text in filled.values())
+            return all(len(text) <= 5 for text in filled.values())
         if any(currency_code(texts[at]) for at in columns.currencies if at != self._first):
             return False
         start = next(iter(filled.values()))
         is_wordy = re.search(r"^#\s|[^\W\d]{2}[ :]|\s[^\W\d]{2}", start) or not re.search(
             r"\d", start
         )
-        return bool(is_wordy) and (len(filled) <= 2 or not any(map(filled.get, columns.figures)))
+        # Words under the amount's heading are a note only where they start the row.
+        return bool(is_wordy) and set(columns.figures).isdisjoint(list(filled)[1:])
 
     def _refuse_shifted_cells(self, line: int, texts: list[str]) -> None:
         header = self._header

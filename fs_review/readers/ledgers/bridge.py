@@ -2,21 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fs_review.readers.ledgers.pair import Pair
-from fs_review.reconcile.books import LedgerRow, Settlement
+from fs_review.reconcile.books import ACCOUNT_EVENTS, LedgerRow, Settlement
 from fs_review.reconcile.matching import Reconciliation, orphan_type
 from fs_review.reconcile.report import EXCEPTION_TYPES, FAULTS, MATCHED
-
-_MOVEMENTS = {
-    "payout": "payouts",
-    "transfer": "transfers",
-    "conversion": "currency conversions",
-    "account_fee": "account fees",
-    "reserve_hold": "reserves held",
-    "reserve_release": "reserves released",
-}
 
 
 @dataclass(slots=True)
@@ -25,8 +16,8 @@ class Step:
 
     label: str = ""
     is_subtotal: bool = False
-    ledger_rows: int = 0
-    settlement_rows: int = 0
+    # Of the ledger, and of the settlement file.
+    rows: list[int] = field(default_factory=lambda: [0, 0])
     amount: int = 0
 
 
@@ -35,32 +26,31 @@ def bridges(pair: Pair, result: Reconciliation) -> dict[str, list[Step]]:
     matched."""
     steps: defaultdict[tuple[str, str], Step] = defaultdict(Step)
 
-    def book(key: str, rows: Iterable[LedgerRow], sign: int = 1) -> None:
-        for code, amounts in _by_currency(rows).items():
-            steps[code, key].ledger_rows += len(amounts)
-            steps[code, key].amount += sign * sum(amounts)
+    def add(key: str, rows: Iterable[LedgerRow | Settlement], sign: int = 1) -> None:
+        for row in rows:
+            step = steps[row.currency, key]
+            step.amount += sign * row.amount
+            step.rows[type(row) is Settlement] += 1
 
-    def settle(key: str, rows: Iterable[Settlement]) -> None:
-        for code, amounts in _by_currency(rows).items():
-            steps[code, key].settlement_rows += len(amounts)
-            steps[code, key].amount += sum(amounts)
-
+    books = pair.books
     if pair.ledger_movements:
-        book("ledger", (*pair.books.ledger, *pair.ledger_movements))
-        book("ledger movements", pair.ledger_movements, -1)
-    book("expected", pair.books.ledger)
-    matched = [outcome for outcome in result.outcomes if outcome.status == MATCHED]
-    book("settled", (outcome.row for outcome in matched), 0)
-    settle("settled", (row for outcome in matched for row in outcome.settlements))
+        add("ledger", (*books.ledger, *pair.ledger_movements))
+        add("ledger movements", pair.ledger_movements, -1)
     for row, status, settlements, _ in result.outcomes:
-        if status != MATCHED:
-            book(f"booked {status}", [row], -1)
-            settle(status, settlements)
+        if status == MATCHED:
+            step = steps[row.currency, "settled"]
+            step.amount += row.amount
+            step.rows[0] += 1
+            step.rows[1] += len(settlements)
+        else:
+            add(f"booked {status}", [row], -1)
+            add(status, settlements)
     for orphan in result.orphans:
-        settle(orphan_type(orphan), [orphan])
+        add(orphan_type(orphan), [orphan])
     for movement in result.account_movements:
-        settle(movement.event, [movement])
-    settle("file", pair.books.settlements)
+        add(movement.event, [movement])
+    add("expected", books.ledger)
+    add("file", books.settlements)
 
     order = [
         ("ledger", "Ledger file", bool(pair.ledger_movements)),
@@ -69,7 +59,7 @@ def bridges(pair: Pair, result: Reconciliation) -> dict[str, list[Step]]:
         *((f"booked {status}", f"less booked, {status}", False) for status in FAULTS),
         ("settled", "Settled", True),
         *((kind, f"plus received, {kind}", False) for kind in EXCEPTION_TYPES),
-        *((event, f"plus {name}", False) for event, name in _MOVEMENTS.items()),
+        *((event, f"plus movements, {event}", False) for event in ACCOUNT_EVENTS),
         ("file", "Settlement file", True),
     ]
     bridged: dict[str, list[Step]] = {code: [] for code, _ in sorted(steps)}
@@ -80,10 +70,3 @@ def bridges(pair: Pair, result: Reconciliation) -> dict[str, list[Step]]:
                 step.label, step.is_subtotal = label, is_subtotal
                 listed.append(step)
     return bridged
-
-
-def _by_currency(rows: Iterable[LedgerRow | Settlement]) -> dict[str, list[int]]:
-    amounts = defaultdict(list)
-    for row in rows:
-        amounts[row.currency].append(row.amount)
-    return amounts

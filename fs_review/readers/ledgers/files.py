@@ -1,116 +1,175 @@
 """One ledger or settlement file, as rows that the engine takes."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import repeat
+from itertools import islice, repeat
 from typing import cast
 
 from fs_review.core.errors import InputError, shown
+from fs_review.readers.ledgers import conventions
 from fs_review.readers.ledgers.amounts import Figures, read_amounts
-from fs_review.readers.ledgers.body import TOTAL, Body, Skipped, read_body
+from fs_review.readers.ledgers.body import (
+    SPREADSHEET_ERROR,
+    TOTAL,
+    Body,
+    Skipped,
+    looks_like_data,
+    read_body,
+)
 from fs_review.readers.ledgers.columns import Columns, find_columns, unclear_reference
-from fs_review.readers.ledgers.currencies import decimals_of, format_amount
-from fs_review.readers.ledgers.header import Header, find_table
-from fs_review.readers.ledgers.layouts import PLAIN, VOID, squeezed
+from fs_review.readers.ledgers.conventions import Rows, first
+from fs_review.readers.ledgers.currencies import currency_code
+from fs_review.readers.ledgers.header import Header, MoneyColumns, find_table
+from fs_review.readers.ledgers.layouts import PLAIN
+from fs_review.readers.ledgers.meanings import Sifted, not_understood, sift
 from fs_review.readers.ledgers.settings import Settings
+from fs_review.readers.ledgers.totals import unreached_totals
 from fs_review.readers.tables import Cell, cell_text, open_sheets
-from fs_review.readers.tables.numbers import Mark, read_number
+from fs_review.readers.tables.numbers import Mark
 from fs_review.readers.tables.progress import progress
 from fs_review.readers.tables.sheet import one_line
-from fs_review.reconcile.books import (
-    PAYMENT,
-    REFUND,
-    RESERVE_HOLD,
-    RESERVE_RELEASE,
-    Settlement,
-    make_rows,
-)
+from fs_review.reconcile.books import ACCOUNT_FEE, REFUND, Settlement, make_rows
 
 # A spreadsheet keeps 15 digits of a number, and shows a long one like 2.19E+26.
 _DESTROYED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d+")
-_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NO SAVED VALUE)")
 # What exporters write so that a spreadsheet keeps an ID as text.
 _PROTECTED = re.compile(r'="(.*)"')
-_PRICING_DEFAULTS = Settlement("", "", 0, "")[Settlement._fields.index("part") + 1 :]
+_LATER_FIELDS = Settlement("", "", 0, "")[Settlement._fields.index("line") + 1 :]
 
 
 @dataclass(frozen=True, slots=True)
 class File:
     path: str
     is_plain: bool
+    has_events: bool
     # How it was read: its layout, form and columns.
     description: str
-    rows: list[Settlement]
+    rows: Rows
     # Every line with content that is neither the header nor in `rows`.
     skipped: list[Skipped]
     notes: list[str]
+    # Money that the file mentions and its rows do not account for.
+    doubts: list[tuple[int, str]]
 
 
-def read_file(path: str, settings: Settings, known_references: Collection[str] = ()) -> File:
-    """`known_references` are the other file's, for where the reference column is unclear."""
+def read_file(
+    path: str, settings: Settings, ledger: Sequence[Settlement] = (), other_sheet: str | None = None
+) -> File:
+    """A settlement file is read beside its `ledger`, which decides between columns."""
     sheets = open_sheets(path, settings.encoding, settings.option("encoding"))
     if not sheets:
         raise InputError(f"{path} has no worksheets")
-    table = find_table(sheets, settings)
-    header = table.header
-    columns = find_columns(table)
-    body = read_body(header, columns, progress(table.rows, f"reading {path}", header.sheet.size))
-    body = _without_bare_total(header, columns, body)
+    table = find_table(sheets, settings, other_sheet)
+    header, columns = table.header, find_columns(table)
+    lines = progress(table.rows, f"reading {path}", header.sheet.size)
+    body = read_body(header, columns, table.above, lines)
+    file = None
+    if body.ends_bare:
+        # A last row with only an amount is a total if it is the sum of the others.
+        file = _read(header, columns, body.without({len(body.lines) - 1: TOTAL}), ledger)
+    if file is None or body.lines[-1] in dict(file.doubts):
+        file = _read(header, columns, body, ledger)
+    for line, cells in table.above:
+        if looks_like_data(columns, cells):
+            file.doubts.append((line, "it looks like a row of data, and is above the header"))
+    for sheet in (sheet for sheet in sheets if sheet is not header.sheet):
+        file.notes.append(f"Sheet {shown(sheet.name)} is not read.")
+        start = (cells for _, cells in islice(sheet.rows(), 1) if not settings.sheet)
+        if any(looks_like_data(columns, cells) for cells in start):
+            file.doubts.append((1, f"sheet {shown(sheet.name)} has more rows, with no header"))
+    return file
+
+
+def _read(header: Header, columns: Columns, body: Body, ledger: Sequence[Settlement]) -> File:
+    sifted = sift(header, columns, body)
+    body, is_plain = sifted.body, header.layout is PLAIN
     notes: list[str] = []
     amounts, currencies, mark = read_amounts(header, columns, body, notes)
-    chosen, references = _references(header, columns, body, known_references)
-    blanks = [""] * len(body.lines)
-    records = zip(
-        blanks if columns.id is None else _names(header, body, columns.id),
-        references,
-        amounts,
-        currencies,
-        _events(header, columns, body, amounts),
-        blanks,
-        body.lines,
-        _parts(columns, body),
-        *(repeat(default, len(blanks)) for default in _PRICING_DEFAULTS),
-        strict=True,
-    )
-    rows = make_rows(Settlement, progress(records, f"converting {path}", len(blanks)))
-    skipped = [
-        Skipped(line, "above the header", cells)
-        for line, cells in table.above
-        if any(map(cell_text, cells))
-    ]
-    skipped += body.skipped
-    skipped += [Skipped(row.line, "moved no money", row[:2]) for row in rows if row.event == VOID]
-    rows = [row for row in rows if row.event != VOID]
-    if columns.refunded is not None:
-        refunded = Figures(header, body, [columns.refunded], mark).in_minor_units(currencies)
-        rows = _with_refunds(rows, refunded[columns.refunded], notes)
-    if columns.type is not None and header.layout is PLAIN:
-        notes += _unsigned_refunds(rows)
-    notes += _stated_totals(header, columns, skipped, rows, mark)
-    if others := [shown(sheet.name) for sheet in sheets if sheet is not header.sheet]:
-        notes.append(f"Sheets not read: {', '.join(others)}.")
+    is_needed = columns.other_references or columns.original or sifted.unknown_types
+    booked = {row.reference: row.currency for row in ledger if row.reference} if is_needed else {}
+    chosen, references = _references(header, columns, body, booked)
+    ids = [""] * len(amounts) if columns.id is None else _names(header, body, columns.id)
+    fields = (ids, references, amounts, currencies, sifted.events, repeat(""), body.lines)
+    records = zip(*fields, *map(repeat, _LATER_FIELDS), strict=False)
+    rows = make_rows(Settlement, progress(records, f"converting {header.sheet.path}", len(ids)))
+    doubts = list(unreached_totals(header, columns, body, rows, sifted.voids, mark))
+
+    in_columns = {REFUND: columns.refunded}
+    if columns.fee is not None and any(row.event == ACCOUNT_FEE for row in ledger):
+        in_columns[ACCOUNT_FEE] = columns.fee
+    more = []
+    for event, column in in_columns.items():
+        if column is not None:
+            values = Figures(header, body, [column], mark).in_minor_units(currencies)[column]
+            more += conventions.own_rows(rows, values, event, notes)
+    if columns.original:
+        _in_booked_currency(header, columns.original, body, rows, booked, mark, notes)
+    if header.settings.side == "settlement":
+        conventions.number_parts(rows, columns, body)
+    if columns.type is not None:
+        notes += _unknown_types(header, columns.type, sifted, rows, booked)
+        if is_plain and columns.money[0].amount is not None and columns.sign is None:
+            conventions.sign_by_type(rows, body.cells[columns.type], notes)
+        conventions.name_reversals(rows)
+        rows = conventions.net_of_uncaptured(rows, body.skipped)
+    rows += more
+    if (
+        sifted.given_back
+        and header.settings.side == "settlement"
+        and (is_plain or columns.type is None)
+    ):
+        doubts += _unlisted_refunds(rows, sifted.given_back)
+    has_events = columns.type is not None or any(x is not None for x in in_columns.values())
     description = _description(header, columns, chosen)
-    return File(path, header.layout is PLAIN, description, rows, sorted(skipped), notes)
+    skipped = sorted(body.skipped)
+    return File(header.sheet.path, is_plain, has_events, description, rows, skipped, notes, doubts)
 
 
-def _without_bare_total(header: Header, columns: Columns, body: Body) -> Body:
-    """A last row with only an amount is a total if it is the sum of the others."""
-    end, column = body.bare_end, columns.money[0].amount
-    if end is None or column is None or not (stated := read_number(body.cells[column][-1])):
-        return body
-    above = body.only(range(len(body.lines) - 1))
-    amounts, currencies, mark = read_amounts(header, columns, above, [])
-    value = stated.value(mark)
-    if value is None or round(value * _scale(header, column, currencies[0])) != sum(amounts):
-        return body
-    return Body(above.lines, above.cells, [*body.skipped, end])
+def _in_booked_currency(
+    header: Header,
+    original: MoneyColumns,
+    body: Body,
+    rows: Rows,
+    booked: Mapping[str, str],
+    mark: Mark,
+    notes: list[str],
+) -> None:
+    """A ledger may hold what the customer paid, and the file that beside what it became."""
+    assert original.amount is not None and original.currency is not None
+    paid_in = body.cells[original.currency]
+    changed = [
+        at
+        for at, row in enumerate(rows)
+        if (code := booked.get(row.reference, row.currency)) != row.currency
+        and code == currency_code(cell_text(paid_in[at]))
+    ]
+    codes = [booked[rows[at].reference] for at in changed]
+    values = Figures(header, body.only(changed), original.figures, mark).in_minor_units(codes)
+    for at, size, code in zip(changed, map(abs, values[original.amount]), codes, strict=True):
+        rows[at] = rows[at]._replace(amount=size if rows[at].amount > 0 else -size, currency=code)
+    if changed:
+        name, lines = header.names[original.amount], [rows[at].line for at in changed]
+        notes.append(f"{name} is read where the ledger is in its currency ({first(lines)}).")
 
 
-def _scale(header: Header, column: int, code: str) -> int:
-    return 1 if header.units(column) == "minor" else int(10 ** decimals_of(code))
+def _unknown_types(
+    header: Header, column: int, sifted: Sifted, rows: Rows, booked: Collection[str]
+) -> Iterator[str]:
+    """Such a row is an orphan. Where it might settle a ledger row, only the user can say."""
+    for row in rows if sifted.unknown_types else ():
+        if row.event in sifted.unknown_types and row.reference in booked:
+            raise not_understood(header, column, row.line, sifted.unknown_types[row.event])
+    if names := ", ".join(map(shown, sifted.unknown_types.values())):
+        yield f"Types that are not known: {names}."
+
+
+def _unlisted_refunds(rows: Rows, given_back: set[int]) -> Iterator[tuple[int, str]]:
+    refunded = {row.reference for row in rows if row.amount < 0}
+    for row in rows:
+        if row.line in given_back and row.reference not in refunded:
+            yield row.line, "its status says that the money went back, and no row shows that"
 
 
 def _names(header: Header, body: Body, column: int) -> list[str]:
@@ -137,7 +196,9 @@ def _why_lost(cell: Cell, text: str) -> str | None:
         return f"{shown(text)} is an ID whose last digits a spreadsheet has destroyed; {again}"
     if isinstance(cell, date):
         return f"a spreadsheet has turned this ID into the date {text}; {again}"
-    return f"it holds the spreadsheet error {text}" if _ERROR.fullmatch(text) else None
+    return (
+        f"it holds the spreadsheet error {text}" if re.fullmatch(SPREADSHEET_ERROR, text) else None
+    )
 
 
 def _references(
@@ -166,83 +227,6 @@ def _references(
     return chosen, references
 
 
-def _events(header: Header, columns: Columns, body: Body, amounts: list[int]) -> Iterable[str]:
-    layout = header.layout
-    if columns.type is None:
-        return ["" if columns.refunded is None else PAYMENT] * len(amounts)
-
-    def event_of(cell: Cell) -> str:
-        key = squeezed(cell_text(cell))
-        events = (event for pattern, event in layout.events if re.fullmatch(pattern, key))
-        # A plain file's unknown type may be anything, such as a way to pay.
-        return next(events, "" if layout is PLAIN else key)
-
-    cells = body.cells[columns.type]
-    known = {cell: event_of(cell) for cell in set(cells)}
-    return (
-        RESERVE_RELEASE if (event := known[cell]) == RESERVE_HOLD and amount > 0 else event
-        for cell, amount in zip(cells, amounts, strict=True)
-    )
-
-
-def _parts(columns: Columns, body: Body) -> list[int]:
-    """A column named "part" numbers split settlements only if it counts from 1."""
-    if columns.part is not None:
-        texts = [cell_text(cell) or "1" for cell in body.cells[columns.part]]
-        if "1" in texts and all(re.fullmatch("[1-9][0-9]?", text) for text in set(texts)):
-            return [int(text) for text in texts]
-    return [1] * len(body.lines)
-
-
-def _with_refunds(
-    rows: list[Settlement], refunded: list[int], notes: list[str]
-) -> list[Settlement]:
-    refunds = [
-        row._replace(id=f"{row.id}/refund", amount=-abs(amount), event=REFUND)
-        for row, amount in zip(rows, refunded, strict=True)
-        if amount
-    ]
-    if refunds:
-        notes.append(f"Refunded amounts count as rows of their own ({len(refunds):,}).")
-    return rows + refunds
-
-
-def _unsigned_refunds(rows: Sequence[Settlement]) -> Iterator[str]:
-    refunds = (row for row in rows if row.event == REFUND)
-    if (first := next(refunds, None)) and first.amount > 0 and all(x.amount > 0 for x in refunds):
-        yield (
-            f"Every refund is positive, as on line {first.line}, and is read as money in. If they"
-            " are money out, give them a minus sign."
-        )
-
-
-def _stated_totals(
-    header: Header,
-    columns: Columns,
-    skipped: list[Skipped],
-    rows: Sequence[Settlement],
-    mark: Mark,
-) -> Iterator[str]:
-    """A footer that disagrees with the rows may mean that some are lost."""
-    totals = [entry for entry in skipped if entry.reason == TOTAL]
-    column = columns.money[0].amount
-    if len(totals) != 1 or column is None or columns.direction is not None:
-        return
-    line, _, cells = totals[0]
-    sums: Counter[str] = Counter()
-    for row in rows:
-        sums[row.currency] += row.amount
-    stated = read_number(cells[column]) if column < len(cells) else None
-    if stated and len(sums) == 1 and "balance" not in str(cells).lower():
-        ((code, total),) = sums.items()
-        scale = _scale(header, column, code)
-        if (value := stated.value(mark)) is not None and value * scale != total:
-            yield (
-                f"Line {line} states a total of {cell_text(cells[column])}, but the rows sum to"
-                f" {format_amount(total, code)} {code}."
-            )
-
-
 def _description(header: Header, columns: Columns, references: list[int]) -> str:
     def names(indexes: Iterable[int | None], joint: str = " or ") -> str:
         return joint.join(one_line(header.names[at], 50) for at in indexes if at is not None)
@@ -256,9 +240,10 @@ def _description(header: Header, columns: Columns, references: list[int]) -> str
         "ID": names([columns.id]) or "the line number",
         "reference": names(references),
         "amount": amount + {"major": "", "minor": " in minor units"}.get(units, " in hundredths"),
-        "sign": names([columns.direction]),
+        "sign": names([columns.sign]),
         "currency": names([money.currency]),
         "type": names([columns.type]),
+        "status": names(columns.statuses),
     }
     listed = "; ".join(f"{role}: {name}" for role, name in roles.items() if name)
     return f"{header.layout.name} ({header.sheet.form})\n{listed}"

@@ -3,28 +3,24 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import chain, islice
 from typing import NamedTuple
 
 from fs_review.core.errors import InputError, shown
-from fs_review.readers.ledgers.currencies import currency_code
-from fs_review.readers.ledgers.layouts import (
-    MINOR_UNITS,
-    PLAIN,
-    PROCESSORS,
-    Layout,
-    Units,
-    squeezed,
-)
+from fs_review.readers.ledgers.currencies import currency_code, decimals_of
+from fs_review.readers.ledgers.layouts import MINOR_UNITS, PLAIN, PROCESSORS, Layout, Units
 from fs_review.readers.ledgers.settings import Settings
+from fs_review.readers.ledgers.words import squeezed
 from fs_review.readers.tables import Row, Sheet, cell_text
 from fs_review.readers.tables.sheet import column_letters, one_line
 
 _SEARCHED_ROWS = 200
+_USUAL_CODES = "usd|eur|gbp|jpy|cad|aud|chf|nzd|sek|nok|dkk|pln|inr|sgd|hkd|cny|mxn|brl|zar"
 # As in "Amount (EUR)", "Debit €" and "amount_usd".
 _UNIT_IN_HEADER = re.compile(
     r"(.+?)(?: ?[(\[（] ?([A-Za-z]{3}|[A-Z]{0,2}[$€£¥₹]) ?[)\]）]| ?([$€£¥₹])"
-    r"|[ _]((?i:usd|eur|gbp|jpy|cad|aud|chf|nzd|sek|nok|dkk|pln|inr|sgd|hkd|cny|mxn|brl|zar)))"
+    rf"|[ _]((?i:{_USUAL_CODES})))"
 )
 
 
@@ -100,8 +96,11 @@ class Header:
             if amount is None and debit is None and credit is None:
                 amount = self.column("amount", source.total)
             currency = None if self.given_currency else self.column("currency", source.currency)
-            if (columns := MoneyColumns(amount, debit, credit, currency)).figures:
-                found.append(columns)
+            columns = MoneyColumns(amount, debit, credit, currency)
+            if not settings.currency and re.fullmatch(_USUAL_CODES, self.code_in(columns).lower()):
+                # "Amount (EUR)" is in euros, whatever currency the row was paid in.
+                columns = columns._replace(currency=None)
+            found += [columns] if columns.figures else []
         if not found:
             raise InputError(
                 f"{self.sheet.place(self.line)}: none of the columns {self.listed()} is known as"
@@ -115,12 +114,20 @@ class Header:
         name = self.settings.currency
         return currency_code(name) if name and not self._called(name) else None
 
-    def unit_of(self, column: int) -> str:
-        return self._units.get(column, "")
+    def code_in(self, money: MoneyColumns) -> str:
+        """The currency that the columns' own headers name, or ""."""
+        codes = (currency_code(self._units.get(column, "")) for column in money.figures)
+        return next(filter(None, codes), "")
 
     def units(self, column: int) -> Units:
         named = re.search(f"{MINOR_UNITS}$", self._keys[column])
         return self.settings.units or self.layout.units or ("minor" if named else "major")
+
+    def scale(self, column: int, code: str) -> Fraction:
+        """The minor units of ISO 4217 in one of the column's units."""
+        minor = self.layout.decimals.get(code, decimals_of(code))
+        decimals = {"major": 0, "hundredths": 2, "minor": minor}[self.units(column)]
+        return Fraction(10 ** decimals_of(code), 10**decimals)
 
     def place(self, line: int, column: int) -> str:
         return self.sheet.place(line, column, one_line(self.names[column]))
@@ -173,7 +180,8 @@ class Table:
     rows: Iterator[Row]
 
 
-def find_table(sheets: Sequence[Sheet], settings: Settings) -> Table:
+def find_table(sheets: Sequence[Sheet], settings: Settings, other_sheet: str | None) -> Table:
+    """`other_sheet` is the one named for the other file, which may be the same workbook."""
     path, option = sheets[0].path, settings.option("sheet")
     if settings.sheet is not None:
         wanted = settings.sheet.casefold()
@@ -182,17 +190,26 @@ def find_table(sheets: Sequence[Sheet], settings: Settings) -> Table:
             has = f"its sheets are {_names(sheets)}" if sheets[0].name else "it is no workbook"
             raise InputError(f"{path} has no sheet {shown(settings.sheet)} for {option}; {has}")
     else:
-        chosen = [sheet for sheet in sheets if not sheet.hidden]
-        own = [one for one in chosen if squeezed(one.name or "").rstrip("s") == settings.side]
-        chosen = own or chosen
+        other_side = "ledger" if settings.side == "settlement" else "settlement"
+        others = (other_side, _stem(other_sheet))
+        chosen = [sheet for sheet in sheets if _stem(sheet.name) not in others] or list(sheets)
     tables = [table for sheet in chosen if (table := _table(sheet, settings))]
     if not tables:
         raise InputError(f"{path} has no rows")
-    with_amounts = [table for table in tables if table.header.has_amount()]
-    if len(with_amounts) > 1:
-        names = _names(table.header.sheet for table in with_amounts)
+    tables = [table for table in tables if table.header.has_amount()] or tables
+    best = max(tables, key=lambda table: table.header.score())
+    if own := [table for table in tables if _stem(table.header.sheet.name) == settings.side]:
+        # The name decides only against sheets that hold no such rows.
+        best = own[0]
+        tables = [one for one in tables if one.header.score()[0] >= min(3, best.header.score()[0])]
+    if len(tables) > 1 and best.header.has_amount():
+        names = _names(table.header.sheet for table in tables)
         raise InputError(f"{path} has amounts on the sheets {names}; choose one with {option}")
-    return max(with_amounts or tables, key=lambda table: table.header.score())
+    return best
+
+
+def _stem(sheet_name: str | None) -> str:
+    return squeezed(sheet_name or "").rstrip("s")
 
 
 def _table(sheet: Sheet, settings: Settings) -> Table | None:

@@ -4,29 +4,14 @@ Headers are matched whole, in lower case, with only their letters and digits. Wh
 several patterns, the first that finds a column wins.
 """
 
-import re
-import unicodedata
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from fs_review.readers.ledgers import words
 from fs_review.readers.tables.numbers import Mark
-from fs_review.reconcile.books import (
-    ACCOUNT_FEE,
-    CHARGEBACK,
-    PAYMENT,
-    REFUND,
-    RESERVE_HOLD,
-    RESERVE_RELEASE,
-    REVERSAL,
-)
 
 Units = Literal["major", "minor", "hundredths"]
-# The event of a row that moved no money, such as a declined payment.
-VOID = "void"
-
-
-def squeezed(text: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text).casefold())
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,63 +38,61 @@ class Layout:
     reference: tuple[str, ...] = ()
     other_references: tuple[str, ...] = ()
     type: tuple[str, ...] = ()
-    # (pattern of a squeezed type, event); the first that matches wins.
-    events: tuple[tuple[str, str], ...] = ()
+    events: words.Meanings = words.EVENTS
+    status: tuple[str, ...] = ()
+    statuses: words.Meanings = words.STATUSES
     # A column of DR and CR that gives the amounts their signs.
-    direction: tuple[str, ...] = ()
-    # (column, value) of rows that moved no money.
-    voids: tuple[tuple[str, str], ...] = ()
+    sign: tuple[str, ...] = ()
     # The part of a payment that was given back, where that has no row of its own.
     refunded: tuple[str, ...] = ()
-    part: tuple[str, ...] = ()
+    # Tells apart the captures of one payment.
+    capture: tuple[str, ...] = ()
     # Where set, only rows that start with this record type are data.
     record_type: str = ""
     units: Units | None = None
     mark: Mark | None = None
+    # Where the processor's minor units are not those of ISO 4217.
+    decimals: Mapping[str, int] = field(default_factory=dict)
 
-
-_EVENTS = (
-    ("payments?|sales?|charges?|captured?|settled|purchase|receipt|invoice|order", PAYMENT),
-    ("(partial|payment)?refund(s|ed)?|return|credit(note|memo)", REFUND),
-    ("(chargeback|dispute)(revers(al|ed)|won)", REVERSAL),
-    ("(second)?chargebacks?|disputes?", CHARGEBACK),
-    ("(account|service|monthly|stripe|stripefx|processing)?fees?|networkcost", ACCOUNT_FEE),
-    ("(merchant)?payouts?(reversal|failure|cancel)?", "payout"),
-    ("(balance)?transfer(reversal)?|topup(reversal)?", "transfer"),
-    (".*reserve(release|released)", RESERVE_RELEASE),
-    ("(rolling)?reserve(hold|transaction)?|.*reservedfunds|payoutminimumbalance.*", RESERVE_HOLD),
-    ("(currency)?conversion", "conversion"),
-)
-_STRIPE_METADATA = r".*metadata.*|.+metadata"
-_STRIPE_REFERENCES = (_STRIPE_METADATA, "source(id)?|chargeid|paymentintentid|invoice(id|number)")
 
 _STRIPE_BALANCE = Layout(
     "Stripe balance report",
-    signature=("balancetransactionid", "gross"),
-    id=("balancetransactionid",),
-    money=(Money(("currency",), ("gross",)),),
-    other_references=(*_STRIPE_REFERENCES, "balancetransactionid", "description"),
-    type=("reportingcategory",),
-    events=(*_EVENTS, ("tax", ACCOUNT_FEE)),
+    signature=("balancetransactionid|reportingcategory", "gross"),
+    id=("balancetransactionid", "id"),
+    money=(Money(("currency",), ("gross", "amount")),),
+    other_references=(
+        ".*metadata.*",
+        "source(id)?|chargeid|paymentintentid|invoice(id|number)",
+        "(balancetransaction)?id",
+        "description",
+    ),
+    type=("reportingcategory", "type"),
+    events=words.STRIPE_EVENTS,
     mark=".",
+    decimals={"ISK": 2, "UGX": 2, "MGA": 0},
 )
-_STRIPE_HISTORY = Layout(
-    "Stripe balance history",
+_STRIPE_HISTORY = replace(
+    _STRIPE_BALANCE,
+    name="Stripe balance history",
     signature=("id", "type", "source", "amount", "fee", "net", "availableon(utc)?"),
-    id=("id",),
-    money=(Money(("currency",), ("amount",)),),
-    other_references=(*_STRIPE_REFERENCES, "id", "description"),
-    type=("type",),
-    events=_EVENTS,
+    mark=None,
 )
-_STRIPE_PAYMENTS = Layout(
-    "Stripe payments",
+_STRIPE_PAYMENTS = replace(
+    _STRIPE_HISTORY,
+    name="Stripe payments",
     signature=("id", "amount", "amountrefunded", "captured|sellermessage"),
-    id=("id",),
-    money=(Money(("currency",), ("amount",)),),
-    other_references=(*_STRIPE_REFERENCES, "id", "description"),
-    voids=(("status", "failed|cancell?ed|incomplete|uncaptured|blocked|requires.*"),),
+    type=(),
+    status=("status|captured",),
     refunded=("amountrefunded",),
+)
+_SHOPIFY_ORDERS = Layout(
+    "Shopify orders",
+    signature=("name", "financialstatus", "total", "lineitem.+"),
+    id=("id",),
+    money=(Money(("currency",), ("total",)),),
+    reference=("name",),
+    status=("financialstatus",),
+    refunded=("refundedamount",),
 )
 _ADYEN = Layout(
     "Adyen settlement details",
@@ -123,17 +106,10 @@ _ADYEN = Layout(
     reference=("merchantreference",),
     other_references=("merchantorderreference", "pspreference"),
     type=("(journal)?type",),
-    events=(
-        ("settled(externally|bulk|installment)?(withinfo)?", PAYMENT),
-        ("refunded(externally|bulk|installment)?(withinfo)?", REFUND),
-        ("chargebackreversed.*", REVERSAL),
-        ("(second)?chargeback.*", CHARGEBACK),
-        ("misccosts|invoicededuction|paymentcost|settlecost", ACCOUNT_FEE),
-        ("depositcorrection|reserveadjustment", RESERVE_HOLD),
-        ("manualcorrected|merchantpayin(reversed)?", "transfer"),
-        *_EVENTS,
-    ),
+    events=words.ADYEN_EVENTS,
+    capture=("modificationreference",),
     mark=".",
+    decimals={"CLP": 2, "ISK": 2, "CVE": 0, "IDR": 0},
 )
 _PAYPAL_SETTLEMENT = Layout(
     "PayPal settlement report",
@@ -143,27 +119,21 @@ _PAYPAL_SETTLEMENT = Layout(
     reference=("invoiceid",),
     other_references=("customfield", "transactionid"),
     type=("transactioneventcode",),
-    events=(
-        ("t(00|05)..", PAYMENT),
-        ("t1107|t1115", REFUND),
-        ("t1201|t1106|t1114|t1118", CHARGEBACK),
-        ("t1202|t1205|t1207|t1208|t1119", REVERSAL),
-        ("t01..|t1108|t1109", ACCOUNT_FEE),
-        ("t02..", "conversion"),
-        ("t04..", "payout"),
-        ("t(03|06|07|17|20|22)..|t1101|t1104", "transfer"),
-        ("t(15|21)..|t1105|t1110|t1111", RESERVE_HOLD),
-    ),
-    direction=("transactiondebitorcredit",),
+    events=words.PAYPAL_CODES,
+    status=("transaction(al)?status",),
+    statuses=(*words.PAYPAL_STATUSES, *words.STATUSES),
+    sign=("transactiondebitorcredit",),
     record_type="SB",
     units="hundredths",
 )
-# Headers and types in English, Spanish, German, French, Italian and Dutch.
+# Headers in English, Spanish, German, French, Italian and Dutch.
 _PAYPAL_ID = (
     "transactionid|iddetransaccion|transaktionscode|numerodetransaction|codicetransazione"
     "|transactiereferentie"
 )
 _PAYPAL_GROSS = "gross|brut+o?|avantcommission|lordo"
+_CURRENCY = "currency|divisa|wahrung|devise|valuta|moneda"
+_STATUS = "status|estado|etat|statut|stato"
 _PAYPAL_ACTIVITY = Layout(
     "PayPal activity",
     signature=(
@@ -172,42 +142,30 @@ _PAYPAL_ACTIVITY = Layout(
         "timezone|zonahoraria|zeitzone|fuseauhoraire|fusoorario|tijdzone|referencetxnid",
     ),
     id=(_PAYPAL_ID,),
-    money=(Money(("currency|divisa|wahrung|devise|valuta",), (_PAYPAL_GROSS,)),),
+    money=(Money((_CURRENCY,), (_PAYPAL_GROSS,)),),
     reference=(
         "invoice(number|id)|(id|numero)defactur[ae]|rechnungsnummer|n(umero)?fattura"
         "|factuur(nummer|referentie)",
     ),
     other_references=("customnumber", _PAYPAL_ID),
     type=("type?|tipo", "descrip[ct]ion|beschreibung|descrizione|omschrijving"),
-    events=(
-        (".*(conversi|umrechnung|omrekening).*", "conversion"),
-        (".*(authori[sz]ation|autorisierung)|order|invoice(sent|received)|requests.*", VOID),
-        (".*(release|cancellationofhold|reversalof.*hold|liberaci|freigabe).*", RESERVE_RELEASE),
-        (".*(hold|reserve|retenci|einbehalt|suspen).*", RESERVE_HOLD),
-        (".*fee(reversal|refund)?|.*gebuhr|(comision|tarifa|frais).*", ACCOUNT_FEE),
-        ("chargebackreversal", REVERSAL),
-        (".*(chargeback|contracargo|ruckbuchung|retrofacturation).*|paymentreversal", CHARGEBACK),
-        (".*(refund|reembolso|ruckzahlung|rembours|rimborso|terugbetaling).*", REFUND),
-        (".*(withdraw|retir|virement|prelievo|opname|autosweep).*|.*abbuchung.*konto", "payout"),
-        ("allgemeineabbuchung.*", "payout"),
-        (".*(deposit|transfer|bankgutschrift).*", "transfer"),
-        (".*", PAYMENT),
-    ),
-    voids=(
-        ("status|estado", "denied|failed|cancell?ed|removed|expired|denegado|abgelehnt"),
-        ("balanceimpact|auswirkungaufguthaben", "memo"),
-    ),
+    events=words.PAYPAL_EVENTS,
+    status=(_STATUS, "balanceimpact|auswirkungaufguthaben"),
+    statuses=_PAYPAL_SETTLEMENT.statuses,
 )
 PROCESSORS = (
     _STRIPE_BALANCE,
     _STRIPE_HISTORY,
     _STRIPE_PAYMENTS,
+    _SHOPIFY_ORDERS,
     _ADYEN,
     _PAYPAL_SETTLEMENT,
     _PAYPAL_ACTIVITY,
 )
 
 MINOR_UNITS = "(in)?(minor(units?)?|cents|pence)"
+# The amount that the customer paid, before it was converted.
+ORIGINAL = "(orig(inal)?|foreign|presentment|customerfacing|local|instructed|source)"
 _AMOUNT = f"(amount|amt)?({MINOR_UNITS})?"
 PLAIN = Layout(
     "plain table",
@@ -215,7 +173,7 @@ PLAIN = Layout(
     id=("id", "settlementid", ".*(transaction|txn|tx|entry|ledger)(id|no|number)", ".+id"),
     money=(
         Money(
-            ("currency(code)?", "ccy|curr?|wahrung|devise|divisa|moneda|valuta", ".+currency"),
+            ("currency(code)?", f"ccy|curr?|{_CURRENCY}", f"(?!{ORIGINAL}|.*fee).+currency"),
             (
                 f"(transaction)?gross{_AMOUNT}",
                 f"(amount|amt)({MINOR_UNITS})?",
@@ -232,11 +190,14 @@ PLAIN = Layout(
         r".*ref(erence)?(id|no|number|code)?",
         "(order|invoice)(id|no|num|number)?",
     ),
-    type=("event(type)?", "(transaction|txn|entry)?type", "kind|reportingcategory"),
-    events=_EVENTS,
-    direction=("d(r|ebit)(or)?c(r|redit)(indicator)?|c(r|redit)(or)?d(r|ebit)(indicator)?|dc|cd",),
-    voids=(
-        ("(payment|transaction)?status", "failed|declined|denied|refused|rejected|voided|void"),
+    type=("event(type)?", "(transaction|txn|entry|record)?type", "kind|reportingcategory"),
+    status=(
+        f"(payment|transaction(al)?|txn|charge|capture|settlement|financial|booking)?({_STATUS})",
+        "(payment|transaction|txn)(state|result)",
     ),
-    part=("part",),
+    sign=(
+        "(d(r|ebit)(or)?c(r|redit)|c(r|redit)(or)?d(r|ebit)|dc|cd|sh|sollhaben|afbij|cdtdbt)"
+        "(ind(icator)?|code|flag|mark|type|kennzeichen|kz)?",
+    ),
+    refunded=("amountrefunded|refundedamount",),
 )

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from fs_review.readers.ledgers.words import VOID, Meanings, squeezed
+
 Side = Literal["ledger", "settlement"]
 
 
@@ -21,6 +23,11 @@ class Settings:
     # A column, or the code of every row's currency.
     currency: str | None = None
     type: str | None = None
+    status: str | None = None
+    sign: str | None = None
+    # Statuses and types whose rows are money paid, and those whose rows are not.
+    count: Sequence[str] = field(default_factory=list)
+    skip: Sequence[str] = field(default_factory=list)
     units: Literal["major", "minor"] | None = None
     decimal: Literal["point", "comma"] | None = None
     sheet: str | None = None
@@ -28,3 +35,7 @@ class Settings:
 
     def option(self, name: str) -> str:
         return f"--{self.side}-{name}"
+
+    def meanings(self, counted: str) -> Meanings:
+        lists = ((self.count, counted), (self.skip, VOID))
+        return tuple((squeezed(word), meant) for words, meant in lists for word in words)

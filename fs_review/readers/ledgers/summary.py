@@ -18,39 +18,38 @@ from fs_review.reconcile.report import AMOUNT, EXCEPTION_TYPES, MATCHED, MISSING
 
 # Past this many skipped lines of one kind, only their numbers are printed.
 _QUOTED_LINES = 10
+_DOUBTS = "not accounted for"
 
 
 def summary(pair: Pair, result: Reconciliation) -> Iterator[str]:
     books = pair.books
     yield from _file("Ledger", pair.ledger, len(books.ledger) + len(pair.ledger_movements))
     yield from _file("Settlements", pair.settlements, len(books.settlements))
+    bridged = bridges(pair, result)
+    totals = []
+    for code, steps in bridged.items():
+        expected, settled = (step for step in steps if step.label in ("Expected", "Settled"))
+        figures = (expected.amount, settled.amount, expected.amount - settled.amount)
+        totals += [(code, *(format_amount(x, code) for x in figures))] if expected.rows[0] else []
     yield "\nTotals"
-    yield from _table(
-        ("currency", "expected", "settled", "difference"),
-        [
-            (
-                code,
-                *(format_amount(value, code) for value in (expected, settled, expected - settled)),
-            )
-            for code, expected, settled in result.totals()
-        ],
-    )
-    for code, steps in bridges(pair, result).items():
+    yield from _table(("currency", "expected", "settled", "difference"), totals)
+    for code, steps in bridged.items():
         yield f"\nBridge, {code}"
         yield from _table(
             ("", "ledger rows", "settlement rows", "amount"),
             [
                 (
                     step.label if step.is_subtotal else f"  {step.label}",
-                    f"{step.ledger_rows:,}" if step.ledger_rows else "",
-                    f"{step.settlement_rows:,}" if step.settlement_rows else "",
+                    *(f"{count:,}" if count else "" for count in step.rows),
                     format_amount(step.amount, code),
                 )
                 for step in steps
             ],
         )
     exceptions = _exceptions(result)
-    for kind in EXCEPTION_TYPES:
+    if doubts := pair.doubts:
+        exceptions[_DOUBTS] = [one_line(doubt, 500) for doubt in doubts]
+    for kind in (*EXCEPTION_TYPES, _DOUBTS):
         if kind in exceptions:
             yield f"\n{kind} ({len(exceptions[kind]):,})"
             yield from (f"  {text}" for text in exceptions[kind])

@@ -1,0 +1,119 @@
+"""What each row's type and status say of it. A row that moved no money is set aside."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from fs_review.core.errors import InputError, shown
+from fs_review.readers.ledgers.body import SPREADSHEET_ERROR, Body
+from fs_review.readers.ledgers.columns import Columns
+from fs_review.readers.ledgers.header import Header
+from fs_review.readers.ledgers.layouts import PLAIN
+from fs_review.readers.ledgers.words import (
+    GIVEN_BACK,
+    NO,
+    PENDING,
+    SETTLED,
+    VOID,
+    YES,
+    meaning,
+    squeezed,
+)
+from fs_review.readers.tables import Cell, cell_text
+from fs_review.reconcile.books import ACCOUNT_EVENTS, PAYMENT, REFUND
+
+
+class Sifted(NamedTuple):
+    body: Body
+    # Rows that moved no money.
+    voids: Body
+    # For each row of `body`.
+    events: list[str]
+    # The types that nothing here knows, by their events.
+    unknown_types: dict[str, str]
+    # The lines whose status says that the money was given back.
+    given_back: set[int]
+
+
+def sift(header: Header, columns: Columns, body: Body) -> Sifted:
+    events, unknown = _events(header, columns, body)
+    # For each row to set aside, the column that says so.
+    voids = dict.fromkeys(_rows_with(events, {VOID}), columns.type or 0)
+    given_back: set[int] = set()
+    for column in dict.fromkeys((*columns.statuses, *columns.other_statuses)):
+        statuses = _statuses(header, column, body.cells[column], is_sure=column in columns.statuses)
+        for row in _rows_with(statuses, {VOID, PENDING, GIVEN_BACK}):
+            # A ledger expects what is pending, and a payout has left the account while it is.
+            may_wait = header.settings.side == "ledger" or events[row] in ACCOUNT_EVENTS
+            if statuses[row] == GIVEN_BACK:
+                given_back.add(body.lines[row])
+            elif statuses[row] == VOID or not may_wait:
+                voids.setdefault(row, column)
+        # A row that is set aside already needs no more understanding.
+        for row in (row for row in _rows_with(statuses, {None}) if row not in voids):
+            raise not_understood(header, column, body.lines[row], body.cells[column][row])
+    reasons = {
+        row: f"moved no money ({header.names[at]} is {cell_text(body.cells[at][row])})"
+        for row, at in voids.items()
+    }
+    if voids:
+        events = [event for row, event in enumerate(events) if row not in voids]
+    return Sifted(body.without(reasons), body.only(sorted(voids)), events, unknown, given_back)
+
+
+def not_understood(header: Header, column: int, line: int, cell: Cell) -> InputError:
+    text, option = shown(cell_text(cell)), header.settings.option
+    return InputError(
+        f"{header.place(line, column)}: {text} is not understood; give {option('count')} {text} if"
+        f" such a row is money paid, or {option('skip')} {text} if it is not"
+    )
+
+
+def _rows_with(values: Sequence[object], wanted: Collection[object]) -> Iterator[int]:
+    if not set(values).isdisjoint(wanted):
+        yield from (row for row, value in enumerate(values) if value in wanted)
+
+
+def _statuses(
+    header: Header, column: int, cells: Sequence[Cell], *, is_sure: bool
+) -> list[str | None]:
+    """None for a value that is not understood. Empty where the column holds no statuses."""
+    known = header.settings.meanings(SETTLED) + header.layout.statuses
+    # A column of yes and no, such as "Captured", says its own name or the opposite.
+    if said := meaning(known, squeezed(header.names[column]).removeprefix("is")):
+        known = ((YES, said), (NO, SETTLED if said == VOID else PENDING), ("", SETTLED))
+    keys = {cell: squeezed(cell_text(cell)) for cell in set(cells)}
+    meant = {cell: meaning(known, key) for cell, key in keys.items()}
+    # "OK" is also a state of the USA, and "Paid" may head amounts or dates.
+    has_statuses = all(meant.values()) if said else any(meant[x] for x in keys if keys[x][2:])
+    return list(map(meant.__getitem__, cells)) if is_sure or has_statuses else []
+
+
+def _events(header: Header, columns: Columns, body: Body) -> tuple[list[str], dict[str, str]]:
+    if columns.type is None:
+        return ["" if columns.refunded is None else PAYMENT] * len(body.lines), {}
+    cells = body.cells[columns.type]
+    if columns.description is not None:
+        cells = [
+            f"{cell} {more}" if str(cell).lower() == "adjustment" else cell
+            for cell, more in zip(cells, body.cells[columns.description], strict=True)
+        ]
+    known = header.settings.meanings("") + header.layout.events
+    texts = {cell: cell_text(cell) for cell in dict.fromkeys(cells)}
+    meant = {cell: meaning(known, squeezed(text)) for cell, text in texts.items()}
+    # Elsewhere a plain file's unknown type may be anything, such as a way to pay.
+    names_events = header.layout is not PLAIN or (
+        header.settings.side == "settlement"
+        and columns.money[0].amount is not None
+        and not {PAYMENT, REFUND, VOID}.isdisjoint(meant.values())
+    )
+    events, unknown = {}, {}
+    for cell, text in texts.items():
+        if re.fullmatch(SPREADSHEET_ERROR, text):
+            place = header.place(body.lines[cells.index(cell)], columns.type)
+            raise InputError(f"{place}: it holds the spreadsheet error {text}")
+        events[cell] = meant[cell] or ""
+        if meant[cell] is None and names_events:
+            events[cell] = squeezed(text)
+            unknown[events[cell]] = text
+    return list(map(events.__getitem__, cells)), unknown
