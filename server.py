@@ -3,6 +3,7 @@
 import sys
 
 from fs_review.cli.serve import serve
+from fs_review.audit.environment import FS_AUDIT
 from fs_review.core.environment import Environment
 from fs_review.reconcile.environment import SPREADSHEET_OPS
 from fs_review.review.environment import review_environment
@@ -15,6 +16,7 @@ def environments() -> list[Environment]:
     return [
         review_environment(TRAIN_STATEMENTS, TEST_STATEMENTS, grader=f1_score),
         SPREADSHEET_OPS,
+        FS_AUDIT,
     ]
 
 

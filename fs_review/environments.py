@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from fs_review.audit.environment import FS_AUDIT
 from fs_review.core.environment import Environment
 from fs_review.reconcile.environment import SPREADSHEET_OPS
 from fs_review.review.environment import review_environment
@@ -17,4 +18,5 @@ def built_in() -> tuple[Environment, ...]:
     return (
         review_environment(TRAIN_STATEMENTS, TEST_STATEMENTS, f1_score),
         SPREADSHEET_OPS,
+        FS_AUDIT,
     )

@@ -30,8 +30,11 @@ class Sheet(NamedTuple):
         return [row[position] for row in self.rows]
 
     def column_types(self) -> list[str]:
-        first = self.rows[0] if self.rows else [""] * len(self.header)
-        return ["INTEGER" if isinstance(cell, int) else "TEXT" for cell in first]
+        firsts = (
+            next((row[position] for row in self.rows if row[position] != ""), "")
+            for position in range(len(self.header))
+        )
+        return ["INTEGER" if isinstance(cell, int) else "TEXT" for cell in firsts]
 
 
 def database_image(sheets: Iterable[Sheet], indexed: Collection[str]) -> bytes:

@@ -1,0 +1,1 @@
+"""fs-audit: the books tie and are wrong, and evidence costs hours."""

@@ -1,0 +1,1 @@
+"""How the booking went wrong: a mechanism, a circumstance and a run of days."""

@@ -1,0 +1,1 @@
+"""What really happened: a company, its year of events, and their documents."""
