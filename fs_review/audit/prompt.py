@@ -61,7 +61,8 @@ def _introduction(engagement: Engagement) -> str:
         f"The company is in {company.industry.name}, and also services its customers' "
         f"{company.industry.equipment}. It buys materials by weight and makes goods to order, so "
         "it holds no finished stock. Its statements agree with its books, but some entries are "
-        "wrong. Find out which, and submit the correcting entries. The books are free to read. "
+        "wrong. Find out which, and submit the correcting entries. The books are free to read, "
+        "with query_books and run_python. "
         f"You have {engagement.hours / 100:g} staff hours for evidence from outside them."
     )
     if engagement.cycles == CYCLES:

@@ -92,6 +92,6 @@ def lines_or_variable(submission: dict[str, Any]) -> list[dict[str, Any]] | str:
     """A strict model must fill both fields, so a blank one counts as left out."""
     lines: list[dict[str, Any]] = submission.get("lines", [])
     variable: str = submission.get("variable", "").strip()
-    if lines and variable:
-        raise InvalidSubmission("give lines or variable, not both")
+    if (lines and variable) or not ("lines" in submission or variable):
+        raise InvalidSubmission("give either lines or variable")
     return variable or lines

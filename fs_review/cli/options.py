@@ -19,7 +19,7 @@ def add_split_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_seed_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--seed", type=int, default=DEFAULT_SEED, metavar="N", help="default: %(default)s"
+        "--seed", type=int, default=DEFAULT_SEED, metavar="N", help=f"default: {DEFAULT_SEED}"
     )
 
 
