@@ -95,12 +95,12 @@ def _is_pair(options: argparse.Namespace) -> bool:
 
 
 def _import_pair(options: argparse.Namespace, draft: Draft) -> str:
-    from fs_review.reconcile.stored import books_source, stored_task
+    from fs_review.reconcile.stored import books_source, imported_tasks
 
     if len(options.files) != 2:
         raise InputError("the --ledger and --settlement options need two files, the ledger first")
     pair = read_named_pair(str(options.files[0]), str(options.files[1]), options)
-    tasks = [stored_task(pair.books)]
+    tasks = imported_tasks(pair.books, options.variants, options.seed)
     draft.add("spreadsheet-ops", books_source(pair.books).read_from(*options.files), tasks)
     print_remarks(pair)
     return (

@@ -3,7 +3,7 @@
 The prompt and the key are stored, so a later change to the rules leaves the task as it was.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, cast
 
@@ -12,10 +12,11 @@ from fs_review.core.sources import Source
 from fs_review.core.spec import Spec
 from fs_review.core.validation import LARGEST_NUMBER
 from fs_review.reconcile.books import Books, with_distinct_ids
-from fs_review.reconcile.matching import reconcile
+from fs_review.reconcile.matching import Reconciliation, reconcile
 from fs_review.reconcile.report import MATCHED, Evidence, Report, ReportRow, Total
 from fs_review.reconcile.sheets import sheets_of
 from fs_review.reconcile.task import Case, ReconcileTask
+from fs_review.reconcile.variants import variants
 from fs_review.sandbox.tables import Sheet
 
 MOST_ROWS = 100_000
@@ -27,15 +28,27 @@ MOST_PRINTED_ROWS = 400
 LONGEST_PROMPT = 60_000
 
 
+def imported_tasks(books: Books, count: int, seed: int) -> Iterator[dict[str, Any]]:
+    """Objects for `write_task_file`. Raises InputError for books that make no fair task."""
+    _require_fit(books)
+    return (_stored(*variant) for variant in variants(books, count, seed))
+
+
 def stored_task(books: Books) -> dict[str, Any]:
-    """The object for `write_task_file`. Raises InputError for books that make no fair task."""
+    """The books as they stand, with nothing planted."""
     _require_fit(books)
     books = replace(
         books,
         ledger=with_distinct_ids(books.ledger),
         settlements=with_distinct_ids(books.settlements),
     )
-    result = reconcile(books)
+    return _stored(books, reconcile(books))
+
+
+def _stored(books: Books, result: Reconciliation) -> dict[str, Any]:
+    for name, rows in (("ledger", books.ledger), ("settlement file", books.settlements)):
+        if sum(abs(row.amount) for row in rows) > LARGEST_NUMBER:
+            raise InputError(f"the {name}'s amounts sum past {LARGEST_NUMBER} minor units")
     large = len(books.ledger) + len(books.settlements) > MOST_PRINTED_ROWS
     case = Case.of(books, result, large=large)
     if not large and len(case.prompt) > LONGEST_PROMPT:
@@ -100,8 +113,6 @@ def _require_fit(books: Books) -> None:
     for name, rows in (("ledger", books.ledger), ("settlement file", books.settlements)):
         if len(rows) > MOST_ROWS:
             raise InputError(f"the {name} has {len(rows):,} rows; a task may have {MOST_ROWS:,}")
-        if sum(abs(row.amount) for row in rows) > LARGEST_NUMBER:
-            raise InputError(f"the {name}'s amounts sum past {LARGEST_NUMBER} minor units")
         for row in rows:
             for cell in row:
                 if isinstance(cell, str) and (len(cell) > LONGEST_CELL or "\0" in cell):

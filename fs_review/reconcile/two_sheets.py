@@ -8,7 +8,7 @@ from fs_review.reconcile.books import Books, LedgerRow, Settlement
 from fs_review.reconcile.draws import Ids, Shop, misstated, refunded
 from fs_review.reconcile.report import AMOUNT, CURRENCY, DUPLICATE, MATCHED, MISSING
 
-_FAULTS = (MISSING, DUPLICATE, CURRENCY, AMOUNT)
+PLANTED_FAULTS = (MISSING, DUPLICATE, CURRENCY, AMOUNT)
 _CURRENCIES = ("USD", "EUR", "GBP", "CAD", "AUD", "CHF")
 
 
@@ -45,14 +45,16 @@ def generate(spec: Spec, level: Level) -> tuple[Books, dict[str, str]]:
         for amount in amounts
     ]
 
-    statuses = [*_FAULTS]
-    statuses += [faults.choice(_FAULTS) for _ in range(faults.between(*level.extra_faults))]
+    statuses = [*PLANTED_FAULTS]
+    statuses += [faults.choice(PLANTED_FAULTS) for _ in range(faults.between(*level.extra_faults))]
     statuses = faults.shuffled(statuses + [MATCHED] * (len(ledger) - len(statuses)))
     planted = list(zip(ledger, statuses, strict=True))
     settlements = [
         Settlement(ids.new("stl"), row.reference, amount, currency)
         for row, status in planted
-        for amount, currency in _settled_as(faults, row, status, faults.chance(level.compound))
+        for amount, currency in settled_as(
+            faults, row.amount, row.currency, status, faults.chance(level.compound)
+        )
     ]
 
     missing = [row for row, status in planted if status == MISSING]
@@ -65,23 +67,24 @@ def generate(spec: Spec, level: Level) -> tuple[Books, dict[str, str]]:
     return books, {row.id: status for row, status in planted}
 
 
-def _settled_as(
-    stream: Stream, row: LedgerRow, status: str, compound: bool
+def settled_as(
+    stream: Stream, amount: int, currency: str, status: str, compound: bool
 ) -> list[tuple[int, str]]:
-    right = (row.amount, row.currency)
+    """The amount and currency of each settlement that gives a row this status."""
+    right = (amount, currency)
     if status == MATCHED:
         return [right]
-    wrong_amount = misstated(stream, row.amount)
-    wrong_currency = stream.choice([code for code in _CURRENCIES if code != row.currency])
+    wrong_amount = misstated(stream, amount)
+    wrong_currency = stream.choice([code for code in _CURRENCIES if code != currency])
     if status == AMOUNT:
-        return [(wrong_amount, row.currency)]
+        return [(wrong_amount, currency)]
     if status == CURRENCY:
-        return [(wrong_amount if compound else row.amount, wrong_currency)]
+        return [(wrong_amount if compound else amount, wrong_currency)]
     if status == DUPLICATE:
         odd_copies = (
             [right, right],
-            [(wrong_amount, row.currency)],
-            [(row.amount, wrong_currency)],
+            [(wrong_amount, currency)],
+            [(amount, wrong_currency)],
         )
         return [right, *(stream.choice(odd_copies) if compound else [right])]
     return []

@@ -23,8 +23,24 @@ def read_cut_off(prompt):
     return as_of, int(re.search(r"T\+(\d)", prompt)[1]), holidays
 
 
-def solve(prompt):
-    sheets = read_sheets(prompt)
+def solve_any(prompt, call):
+    """Where the sheets are not printed, it pages through them with `call(name, arguments)`."""
+    if read_sheets(prompt):
+        return solve(prompt)
+    sheets = {}
+    for name in re.findall(r"^- (\w+): \w+_id,", prompt, re.M):
+        rows, total = sheets.setdefault(name, []), 1
+        while len(rows) < total:
+            page = call("read_sheet", {"sheet": name, "offset": len(rows), "limit": 200})
+            text, _, footer = page.rpartition("\n")
+            rows += csv.DictReader(io.StringIO(text, newline=""))
+            total = int(re.search(r"of (\d+)", footer)[1])
+    report = solve(prompt, sheets)
+    return report | {"rows": [row for row in report["rows"] if row["status"] != "matched"]}
+
+
+def solve(prompt, sheets=None):
+    sheets = sheets or read_sheets(prompt)
     ledger = sheets["ledger"] + sheets.get("open_items", [])
     settlements = sheets["settlements"]
     owned = assign(ledger, settlements)

@@ -52,12 +52,13 @@ def test_a_workbook_becomes_review_tasks(run, examples, tmp_path):
     assert all(task.grade(task.answer).reward == 1 for task in tasks)
 
 
-def test_a_pair_becomes_a_task_with_the_reconciled_report_as_its_key(run, examples, tmp_path):
+def test_a_pair_becomes_tasks_that_hold_none_of_its_names(run, examples, tmp_path):
     pair = examples / "ledger.csv", examples / "settlements.csv"
-    assert run("import", *pair, "--out", tmp_path / "march").status == 0
-    task = fs_review.load_task("spreadsheet-ops", "march", 0, tasks=tmp_path / "march")
-    assert task.grade(run("reconcile", *pair, "--json").json).reward == 1
-    assert "ORD-58214" in task.prompt and "Harbour Cafe" not in task.prompt
+    result = run("import", *pair, "--out", tmp_path / "march", "--variants", 3)
+    assert result.status == 0 and "Wrote 3 spreadsheet-ops tasks" in result.out
+    task = fs_review.load_task("spreadsheet-ops", "march", 2, tasks=tmp_path / "march")
+    assert task.grade(task.answer).reward == 1 and "ORD-" in task.prompt
+    assert "ORD-58214," not in task.prompt and "Harbour Cafe" not in task.prompt
 
 
 def test_a_pair_that_cannot_be_read_writes_nothing(run, examples, saved, tmp_path):
