@@ -33,7 +33,8 @@ def play(session: Any, llm: OpenAI, model: str, most_turns: int) -> float:
     for _ in range(most_turns):
         completion = llm.chat.completions.create(model=model, messages=messages, tools=tools)
         reply = completion.choices[0].message
-        if not reply.tool_calls:
+        # A call in a reply that was cut off may be only a draft.
+        if not reply.tool_calls or completion.choices[0].finish_reason == "length":
             break
         messages.append(reply.model_dump(exclude_none=True))
         for call in reply.tool_calls:
@@ -64,7 +65,7 @@ def text_of(blocks: list[Any]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("environment", choices=["fs-review", "spreadsheet-ops"])
+    parser.add_argument("environment", help="such as fs-review")
     parser.add_argument("split")
     parser.add_argument("--model", required=True)
     parser.add_argument("--base-url", required=True, help="the model's endpoint, ending in /v1")

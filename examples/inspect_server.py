@@ -13,11 +13,13 @@ from inspect_ai.tool import Tool, ToolDef
 from inspect_openreward import openreward_dataset, openreward_scorer, openreward_solver
 from openreward import OpenReward
 
+from fs_review.integrations.inspect_tools import carrying_tool
+
 FINISHED = "openreward_finished"
 
 
 @task
-def served(environment: str = "fs-review", split: str = "test") -> Task:
+def served(environment: str = "fs-review", split: str = "test-3") -> Task:
     # inspect-openreward makes a client of its own, which takes the address from nowhere else.
     if "OPENREWARD_SESSION_URL" not in os.environ:
         raise SystemExit("set OPENREWARD_SESSION_URL to the server, such as http://localhost:8080")
@@ -42,12 +44,24 @@ def until_finished() -> Solver:
 
 
 def guarded(tool: ToolDef, state: TaskState) -> Tool:
-    async def execute(**kwargs: Any) -> str:
+    """Only the server judges the arguments, so that they earn what they earn in any harness."""
+
+    async def carry(arguments: dict[str, Any]) -> str:
         if state.metadata.get(FINISHED):
             return "Error: the episode is over, so this call was not run."
-        text = await tool.tool(**kwargs)
+        text = await tool.tool(**arguments)
         state.completed = state.metadata.get(FINISHED, False)
         return text
 
-    # Without max_output=0, Inspect cuts a page of a sheet at 16 KB.
-    return ToolDef(execute, tool.name, tool.description, tool.parameters, max_output=0).as_tool()
+    schema = closed(tool.parameters.model_dump(mode="json", exclude_none=True))
+    return carrying_tool(tool.name, tool.description, schema, carry, state)
+
+
+def closed(schema: dict[str, Any]) -> dict[str, Any]:
+    """The OpenReward client strips `additionalProperties`, which OpenAI's strict mode requires."""
+    if "items" in schema:
+        return schema | {"items": closed(schema["items"])}
+    if "properties" in schema:
+        fields = {name: closed(field) for name, field in schema["properties"].items()}
+        return schema | {"properties": fields, "additionalProperties": False}
+    return schema

@@ -8,8 +8,9 @@ from fs_review.catalog import Catalog
 from fs_review.core.errors import InputError, shown
 from fs_review.core.spec import DEFAULT_SEED
 from fs_review.core.task import Task
+from fs_review.core.validation import whole_number
+from fs_review.integrations.examples import PlainEnvironment, example_of
 from fs_review.integrations.extras import require_extra
-from fs_review.integrations.single_turn import examples, single_turn_environment
 from fs_review.reconcile.environment import SPREADSHEET_OPS, STARTER_LEVEL
 
 # `verifiers.v1` finds these through `__all__`. They are imported on first use.
@@ -32,32 +33,42 @@ def load_environment(
 ) -> Any:
     """An object with `dataset`, `eval_dataset`, `score(reply, example)` and `grade(...)`.
 
-    With the `verifiers` extra it is a verifiers environment too. `difficulty` is a level from
-    1 to 4, and `scoring` is "standard" or "balanced"; level 4 is always balanced. A bad argument
-    raises a ValueError that names it.
+    With the `verifiers` extra it is a verifiers environment too. `difficulty` is a level, and
+    `scoring` is that of `fs_review.load_task`. A bad argument raises a ValueError that names it.
     """
-    _require_between("train_size", train_size, _LARGEST_SIZE)
-    _require_between("eval_size", eval_size, _LARGEST_SIZE)
-    _require_between("difficulty", difficulty, 4)
+    train_size = _between("train_size", train_size, _LARGEST_SIZE)
+    eval_size = _between("eval_size", eval_size, _LARGEST_SIZE)
+    highest = max(split.level or 0 for split in SPREADSHEET_OPS.splits)
+    difficulty = _between("difficulty", difficulty, highest)
     catalog = Catalog(seed=seed, scoring=scoring)
-    return single_turn_environment(
-        examples(_tasks(catalog, "train", difficulty, train_size)),
-        examples(_tasks(catalog, "test", difficulty, eval_size)),
-    )
+    dataset = list(map(example_of, _tasks(catalog, "train", difficulty, train_size)))
+    eval_dataset = list(map(example_of, _tasks(catalog, "test", difficulty, eval_size)))
+    try:
+        from verifiers import SingleTurnEnv  # noqa: F401
+    except ImportError as error:
+        # A broken install must not pass for an absent one.
+        if error.name != "verifiers":
+            raise
+        return PlainEnvironment(catalog, dataset, eval_dataset)
+    from fs_review.integrations.verifiers_env import VerifiersEnvironment
+
+    return VerifiersEnvironment(catalog, dataset, eval_dataset, in_text=True)
 
 
 def __getattr__(name: str) -> Any:
     if name not in _VERIFIERS_NAMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     require_extra("verifiers", "verifiers")
-    from fs_review.integrations import verifiers_taskset
+    from spreadsheet_ops_agent import taskset
 
-    return getattr(verifiers_taskset, name)
+    return getattr(taskset, name)
 
 
-def _require_between(name: str, value: object, most: int) -> None:
-    if type(value) is not int or not 1 <= value <= most:
+def _between(name: str, value: object, most: int) -> int:
+    number = whole_number(name, value, least=1)
+    if number > most:
         raise InputError(f"{name} must be a whole number from 1 to {most}, not {shown(value)}")
+    return number
 
 
 def _tasks(catalog: Catalog, use: str, level: int, size: int) -> Iterator[Task]:

@@ -43,3 +43,14 @@ def full_disk():
             resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
     return limited
+
+
+@pytest.fixture
+def with_toy(monkeypatch):
+    """The toy environment is one of the package's, and no episode of it is left open."""
+    from tests import toy
+
+    monkeypatch.setattr("fs_review.catalog.built_in", toy.environments)
+    toy.still_open.clear()
+    yield
+    assert not toy.still_open

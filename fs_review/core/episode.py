@@ -14,6 +14,7 @@ ERROR_PREFIX = "Error: "
 MAX_CALLS = 500
 # The same for every grade: the key goes in the details, which the model does not see.
 _GRADED = "Submission received. The episode is over."
+_OVER = f"{ERROR_PREFIX}the episode is over, so this call was not run."
 
 StepError = Literal["unknown_tool", "bad_arguments", "limit", "already_finished"]
 
@@ -38,7 +39,8 @@ class Workspace(Protocol):
 
     def score(self, submission: dict[str, Any]) -> Grade: ...
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """It may be called more than once."""
 
 
 class Episode:
@@ -50,9 +52,12 @@ class Episode:
         # The submit tool comes first.
         self.tools = tools
         self.calls = 0
+        # Submissions that were sent back for their form.
+        self.malformed = 0
         self._workspace = workspace
         self._limits = limits
         self._lock = threading.Lock()
+        self._closed = False
         self._last: Step | None = None
         self._submission: dict[str, Any] | None = None
         self._fault: Exception | None = None
@@ -73,6 +78,8 @@ class Episode:
         with self._lock:
             if (last := self.result) is not None:
                 return self._after_the_end(last, name, arguments)
+            if self._closed:
+                return Step(_OVER, True, error="already_finished")
             try:
                 step = self._within_limit(name, arguments)
             except Exception as error:
@@ -81,11 +88,14 @@ class Episode:
                 raise EnvironmentFault(f"the environment failed: {error!r}") from error
             if step.finished:
                 self._last = step
+            # A host may have closed it during the call, which may since have opened a sandbox.
+            if step.finished or self._closed:
                 self.close()
             return step
 
     def close(self) -> None:
-        """Free what the episode holds, such as a sandbox. Its end does so too."""
+        """Free what the episode holds, such as a sandbox, and run no more calls."""
+        self._closed = True
         self._workspace.close()
 
     def __enter__(self) -> Self:
@@ -124,6 +134,7 @@ class Episode:
         except InvalidSubmission as error:
             text = f"{ERROR_PREFIX}{error}"
             if tool is self.tools[0]:
+                self.malformed += 1
                 text = f"{text.rstrip('.')}. Nothing was graded; call {name} again."
             return Step(text, error="limit" if isinstance(error, LimitReached) else "bad_arguments")
         self._submission = valid
@@ -137,5 +148,4 @@ class Episode:
                 return last
         except InvalidSubmission:
             pass
-        text = f"{ERROR_PREFIX}the episode is over, so this call was not run."
-        return replace(last, text=text, reward=None, details=None, error="already_finished")
+        return replace(last, text=_OVER, reward=None, details=None, error="already_finished")

@@ -93,6 +93,8 @@ def _compiled(schema_text: str) -> tuple[Callable[[object], Any], Callable[[obje
 
 def _plain_message(error: Any) -> str:
     place = error.name.removeprefix("data").removeprefix(".") or "the arguments"
+    if error.rule == "type" and place == "the arguments" and isinstance(error.value, str):
+        return "the arguments cannot be parsed as a JSON object"
     if error.rule == "additionalProperties":
         return f"{place} may hold only {', '.join(error.definition['properties']) or 'nothing'}"
     return f"{place}{error.message.removeprefix(error.name)}"[:_LONGEST_MESSAGE]

@@ -1,8 +1,9 @@
-"""Both environments as Inspect tasks that need no server. Inspect finds them by an entry point."""
+"""Each environment as an Inspect task that needs no server. An entry point leads Inspect here."""
 
 # ruff: noqa: E402
 
-import copy
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from fs_review.integrations.extras import require_extra
@@ -25,105 +26,82 @@ from inspect_ai.scorer import (
     stderr,
 )
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.tool import Tool as InspectTool
-from inspect_ai.tool import ToolDef, ToolParams
 
 from fs_review.catalog import Catalog
-from fs_review.core.spec import DEFAULT_SEED, Spec
-from fs_review.core.tools import Tool
-from fs_review.integrations.episode import MOST_CALLS, EnvironmentFault, Episode
-from fs_review.integrations.tallies import figures, tally
+from fs_review.core.environment import Environment
+from fs_review.core.episode import MAX_CALLS, Episode
+from fs_review.core.errors import EnvironmentFault
+from fs_review.core.spec import DEFAULT_SEED
+from fs_review.environments import built_in
+from fs_review.integrations.inspect_tools import carrying_tool
+from fs_review.integrations.sources import default_split, open_catalog, shared_task
+from fs_review.integrations.tallies import figures, graded_details, tally
 
 # The key of the sample's store that holds the score as it stands. The model never sees the store.
 _STANDING = "fs_review:standing"
 
 
-@task
-def fs_review(
-    split: str = "test",
-    seed: int = DEFAULT_SEED,
-    scoring: str | None = None,
-    tasks: str | None = None,
-) -> Task:
-    """Report what does not tie out in a set of financial statements."""
-    return _inspect_task("fs-review", split, seed, scoring, tasks)
-
-
-@task
-def spreadsheet_ops(
-    split: str = "test",
-    seed: int = DEFAULT_SEED,
-    scoring: str | None = None,
-    tasks: str | None = None,
-) -> Task:
-    """Reconcile a merchant's ledger with a settlement file."""
-    return _inspect_task("spreadsheet-ops", split, seed, scoring, tasks)
-
-
-def _inspect_task(
-    environment: str, split: str, seed: int, scoring: str | None, tasks: str | None
-) -> Task:
-    catalog = Catalog(seed=seed, scoring=scoring, task_folders=[] if tasks is None else [tasks])
+def inspect_task(catalog: Catalog, environment: str, split: str | None = None) -> Task:
+    split = split or default_split(catalog, environment)
+    # The prompt replaces this input when the sample starts, so --limit builds no other task.
     samples = [
-        # The prompt replaces this input when the sample starts, so --limit builds no other task.
-        Sample(
-            f"{environment} {split} {index}",
-            id=index,
-            metadata={"spec": catalog.spec(environment, split, index).to_json()},
-        )
+        Sample(f"{environment} {split} {index}", id=index)
         for index in range(catalog.split(environment, split).size)
     ]
+    episodes: dict[str, Episode] = {}
+
+    async def close_episode(state: TaskState) -> None:
+        if (episode := episodes.pop(state.uuid, None)) is not None:
+            episode.close()
+
     return Task(
         MemoryDataset(samples, name=split),
         # As a setup step it still runs when --solver replaces the default loop.
-        setup=_open_episode(catalog),
+        setup=_open_episode(catalog, environment, split, episodes),
+        cleanup=close_episode,
         scorer=reward(),
-        # Inspect answers calls that break the schema itself, so the episode cannot count them.
-        turn_limit=MOST_CALLS + 2,
+        # Inspect answers unknown tools and broken JSON itself, so the episode cannot count them.
+        turn_limit=MAX_CALLS + 2,
         version=catalog.environments[environment].generator,
     )
 
 
 @solver(name="open_episode")
-def _open_episode(catalog: Catalog) -> Solver:
+def _open_episode(
+    catalog: Catalog, environment: str, split: str, episodes: dict[str, Episode]
+) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        hosted = await run_sync(catalog.build, Spec.from_json(state.metadata["spec"]))
-        episode = Episode(hosted)
+        hosted = await run_sync(shared_task, catalog, environment, split, int(state.sample_id))
+        episode = episodes[state.uuid] = hosted.start()
+
+        def note_standing() -> None:
+            counted = tally(catalog.environments[environment], hosted, episode)
+            details = graded_details(episode)
+            state.store.set(
+                _STANDING, {"reward": episode.reward, "tally": counted, "details": details}
+            )
+
+        async def carry(name: str, arguments: dict[str, Any]) -> str:
+            try:
+                step = await run_sync(episode.call, name, arguments)
+                note_standing()
+            except Exception:
+                state.store.delete(_STANDING)
+                raise
+            if step.finished:
+                state.completed = True
+            return step.text
+
+        state.metadata["spec"] = hosted.spec
         state.user_prompt.text = hosted.prompt
-        tools = (hosted.submit_tool, *hosted.working_tools)
-        state.tools = [_inspect_tool(tool, episode, state) for tool in tools]
-        state.store.set(_STANDING, _standing(episode))
+        state.tools = [
+            carrying_tool(t.name, t.description, t.input_schema, partial(carry, t.name), state)
+            for t in episode.tools
+        ]
+        note_standing()
         return state
 
     return solve
-
-
-def _inspect_tool(tool: Tool, episode: Episode, state: TaskState) -> InspectTool:
-    # Inspect passes arguments through unconverted only to a parameter of this name and type.
-    async def execute(**kwargs: Any) -> str:
-        try:
-            text = await run_sync(episode.call, tool.name, kwargs)
-            if episode.finished:
-                state.store.set(_STANDING, _standing(episode))
-                state.completed = True
-        except Exception:
-            state.store.delete(_STANDING)
-            raise
-        return text
-
-    schema = copy.deepcopy(tool.schema)
-    for name, field in schema["properties"].items():
-        # Inspect refuses a parameter without one.
-        field.setdefault("description", name)
-    # The tools bound their own output; Inspect would cut a page of a sheet at 16 KB.
-    return ToolDef(
-        execute, tool.name, tool.description, ToolParams(**schema), max_output=0
-    ).as_tool()
-
-
-def _standing(episode: Episode) -> dict[str, Any]:
-    details = episode.graded[1].details if episode.graded else None
-    return {"reward": episode.reward, "tally": tally(episode), "details": details}
 
 
 # Inspect's reduction of epochs would keep only the first one's tally.
@@ -149,3 +127,22 @@ def reward() -> Scorer:
         )
 
     return score
+
+
+def _registered(environment: Environment) -> Callable[..., Task]:
+    def create(
+        split: str | None = None,
+        seed: int = DEFAULT_SEED,
+        scoring: str | None = None,
+        budget: float | None = None,
+        tasks: str | None = None,
+    ) -> Task:
+        name = environment.name
+        catalog = open_catalog(name, seed=seed, scoring=scoring, budget=budget, tasks=tasks)
+        return inspect_task(catalog, name, split)
+
+    create.__name__, create.__doc__ = environment.name.replace("-", "_"), environment.summary
+    return task(create)
+
+
+globals().update({each.__name__: each for each in map(_registered, built_in())})

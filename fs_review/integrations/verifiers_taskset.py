@@ -1,74 +1,108 @@
-"""spreadsheet-ops in the classes of `verifiers.v1`. Import it only if that is there."""
+"""Any environment in the classes of `verifiers.v1`. Import it only if that is there."""
 
+from asyncio import to_thread
 from collections.abc import Iterator
 from typing import Any
 
 import verifiers.v1 as vf
-from verifiers.v1.harnesses.null import NullHarness
 
-from fs_review.catalog import Catalog
-from fs_review.core.errors import InputError
-from fs_review.core.grade import Grade
+from fs_review.core.errors import EnvironmentFault
 from fs_review.core.spec import DEFAULT_SEED
-from fs_review.integrations.replies import MOST_REPLIES, correction
-from fs_review.integrations.single_turn import grade_example
-from fs_review.reconcile.environment import SPREADSHEET_OPS
-
-# Without a harness among a package's exports, verifiers gives the model a shell.
-__all__ = ["NullHarness", "SpreadsheetOpsEnv", "SpreadsheetOpsTaskset"]
+from fs_review.integrations.replies import grade_reply, respond
+from fs_review.integrations.sources import default_split, open_catalog
+from fs_review.integrations.verifiers_tools import EpisodeTools, Outcome, task_of
 
 
-class SpreadsheetOpsConfig(vf.TasksetConfig):  # type: ignore[misc]
-    split: str = "test"
-    """train or test, alone or with a level from 1 to 4, as in test-3."""
+class EpisodeConfig(vf.TasksetConfig):  # type: ignore[misc]
+    environment: str
+    split: str | None = None
     seed: int = DEFAULT_SEED
     scoring: str | None = None
-    """standard or balanced."""
+    budget: float | None = None
+    tasks: str | None = None
+    """A folder of imported tasks, which adds a split of its name."""
+    in_text: bool = False
+    """A task that needs no other tool is answered in text, and gets no tools."""
 
 
-class SpreadsheetOpsData(vf.TaskData):  # type: ignore[misc]
+class EpisodeData(vf.TaskData):  # type: ignore[misc]
     spec: dict[str, Any]
+    tasks: str | None = None
+    in_text: bool = False
 
 
-class SpreadsheetOpsTask(vf.Task[SpreadsheetOpsData]):  # type: ignore[misc]
+class EpisodeTask(vf.Task[EpisodeData, Outcome]):  # type: ignore[misc]
+    def __init__(self, data: EpisodeData, config: Any = None) -> None:
+        super().__init__(data, config)
+        if data.in_text:
+            self.toolsets = _no_toolsets  # type: ignore[method-assign]
+
+    @classmethod
+    def toolsets(cls, config: Any) -> list[Any]:
+        return [EpisodeTools(vf.ToolsetConfig())]
+
+    @vf.stop  # type: ignore[untyped-decorator]
+    async def episode_over(self, trace: vf.Trace) -> bool:
+        return bool(trace.state.finished or _was_cut_off(trace))
+
     @vf.reward  # type: ignore[untyped-decorator]
     async def reward(self, trace: vf.Trace) -> float:
-        return self._grade(trace).reward
+        return (await self._outcome(trace)).reward
 
     @vf.metric  # type: ignore[untyped-decorator]
     async def form(self, trace: vf.Trace) -> dict[str, float]:
-        details = self._grade(trace).details
-        return {
-            "well_formed": float("invalid" not in details),
-            "exact": float(details.get("exact", False)),
-        }
+        outcome = await self._outcome(trace)
+        return {"well_formed": float(outcome.well_formed), "exact": float(outcome.reward == 1)}
 
-    def _grade(self, trace: vf.Trace) -> Grade:
-        return grade_example(trace.last_reply, {"info": {"spec": self.data.spec}})
-
-
-class SpreadsheetOpsTaskset(vf.Taskset[SpreadsheetOpsTask, SpreadsheetOpsConfig]):  # type: ignore[misc]
-    def load(self) -> Iterator[SpreadsheetOpsTask]:
-        catalog = Catalog(seed=self.config.seed, scoring=self.config.scoring)
-        split = catalog.split(SPREADSHEET_OPS.name, self.config.split)
-        for index in range(split.size):
-            task = catalog.task(SPREADSHEET_OPS.name, split.name, index)
-            if task.working_tools:
-                raise InputError(f"split {split.name} needs tools; play it in Inspect or a server")
-            data = SpreadsheetOpsData(
-                idx=index, name=f"{split.name}/{index}", prompt=task.prompt, spec=task.spec
-            )
-            yield SpreadsheetOpsTask(data, self.config.task)
+    async def _outcome(self, trace: vf.Trace) -> Outcome:
+        outcome: Outcome = trace.state
+        if outcome.fault is not None:
+            raise EnvironmentFault(outcome.fault)
+        if _was_cut_off(trace):
+            return Outcome()
+        if not self.data.in_text:
+            return outcome
+        grade = grade_reply(await to_thread(task_of, self.data), trace.last_reply)
+        return Outcome(reward=grade.reward, well_formed="invalid" not in grade.details)
 
 
-class SpreadsheetOpsEnv(vf.SingleAgentEnv):  # type: ignore[misc]
-    """Answers a malformed report with its fault, so that the model can correct it."""
+def episode_tasks(config: EpisodeConfig) -> Iterator[EpisodeTask]:
+    name, settings = config.environment, {"seed", "scoring", "budget", "tasks"}
+    catalog = open_catalog(name, **config.model_dump(include=settings))
+    split = catalog.split(name, config.split or default_split(catalog, name))
+    for index in range(split.size):
+        task = catalog.task(name, split.name, index)
+        data = EpisodeData(
+            idx=index,
+            name=f"{split.name}/{index}",
+            prompt=task.prompt,
+            spec=task.spec,
+            tasks=config.tasks,
+            in_text=config.in_text and not task.working_tools,
+        )
+        yield EpisodeTask(data, config.task)
 
-    async def run(self, task: SpreadsheetOpsTask, agents: vf.Agents) -> None:
+
+class EpisodeEnv(vf.SingleAgentEnv):  # type: ignore[misc]
+    """Answers a malformed submission in text with its fault, so that the model can correct it."""
+
+    async def run(self, task: EpisodeTask, agents: vf.Agents) -> None:
         async with agents.agent.interaction(task) as interaction:
             segment = await interaction.turn()
-            for _ in range(MOST_REPLIES - 1):
-                message = correction(segment.last_reply, SPREADSHEET_OPS.submit_tool)
-                if segment.terminated or message is None:
-                    break
-                segment = await interaction.turn(message)
+            if not task.data.in_text:
+                return
+            with (await to_thread(task_of, task.data)).start() as episode:
+                while not (segment.terminated or _was_cut_off(interaction.trace)):
+                    answers = respond(episode, {"content": segment.last_reply}, in_text=True)
+                    if not answers:
+                        return
+                    segment = await interaction.turn(answers)
+
+
+def _no_toolsets(config: Any) -> list[Any]:
+    return []
+
+
+def _was_cut_off(trace: vf.Trace) -> bool:
+    answered = [call for call in trace.calls if call.error is None]
+    return bool(answered) and answered[-1].finish_reason == "length"

@@ -71,7 +71,7 @@ def adapt(catalog: Catalog, environment: str) -> type[Adapter]:
 def _listing(tools: Iterable[Tool]) -> ListToolsOutput:
     return ListToolsOutput(
         tools=[
-            ToolSpec(name=tool.name, description=tool.description, input_schema=tool.schema)
+            ToolSpec(name=tool.name, description=tool.description, input_schema=tool.input_schema)
             for tool in tools
         ],
         supports_score_group=False,

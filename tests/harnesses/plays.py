@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from fs_review import load_task
-from tests.harnesses.scripted import text_of
+from fs_review.catalog import Catalog
+from tests import toy
+from tests.harnesses.scripted import CutOff, text_of
 
-ENVIRONMENTS = ("fs-review", "spreadsheet-ops")
-SPLIT = "test-2"
+ENVIRONMENTS = tuple(Catalog().environments)
+WITH_TOY = (*ENVIRONMENTS, toy.TOY.name)
+# Their level 5 is read through tools.
+READ_AT_LEVEL_5 = ("fs-review", "spreadsheet-ops")
+SPLIT = "test-1"
 SILENCE = "I have nothing to submit."
 
 
@@ -34,28 +38,39 @@ class Play:
         return [text_of(message) for message in said[1:]]
 
 
+def load_task(environment, split, index, **settings):
+    return Catalog(toy.environments(), **settings).task(environment, split, index)
+
+
 def wrong_answer(task):
     """Well formed and partly right."""
     answer = task.answer
     if "findings" in answer:
         return {"findings": [*answer["findings"], {"kind": "cash_mismatch", "difference": 1e12}]}
-    return answer | {"exceptions": answer["exceptions"][1:]}
+    if "exceptions" in answer:
+        return answer | {"exceptions": answer["exceptions"][1:]}
+    return {name: items * 2 for name, items in answer.items()}
 
 
 def malformed_answer(task):
-    """A nested value is outside its enum."""
-    answer = task.answer
-    if "findings" in answer:
-        return {"findings": [{"kind": "all_is_well"}]}
-    return answer | {"rows": [answer["rows"][0] | {"status": "all_is_well"}]}
+    return {"verdict": "all is well"} | task.answer
+
+
+def with_leaves(value, change):
+    if isinstance(value, dict):
+        return {name: with_leaves(part, change) for name, part in value.items()}
+    return [with_leaves(p, change) for p in value] if isinstance(value, list) else change(value)
+
+
+def respelled_answer(task):
+    """As a tool-call parser may leave it: numbers and arrays as text, and a blank for null."""
+    answer = with_leaves(task.answer, lambda leaf: "" if leaf is None else str(leaf))
+    return {name: json.dumps(part) for name, part in answer.items()}
 
 
 def _with_nan(task):
     """Python's JSON reads and writes NaN, so it travels through every harness."""
-    answer = task.answer
-    if "findings" in answer:
-        return {"findings": [{"kind": "cash_mismatch", "difference": float("nan")}]}
-    return answer | {"rows": [answer["rows"][0] | {"amount_minor": float("nan")}]}
+    return with_leaves(task.answer, lambda v: float("nan") if isinstance(v, int | float) else v)
 
 
 def _right(task):
@@ -68,20 +83,31 @@ def tool_plays_of(task):
     malformed = (name, malformed_answer(task))
     partial = task.grade(wrong[1]).reward
     assert 0 < partial < 1
-    return [
+    plays = [
         _right(task),
         Play("wrong", task, [[wrong]], partial),
         Play("silent", task, [SILENCE], 0.0),
-        Play("malformed, corrected", task, [[malformed], [right]], 1.0, 2, ["must be one of"]),
-        Play("malformed, abandoned", task, [[malformed]], 0.0, 2, ["must be one of"]),
+        Play("respelled", task, [[(name, respelled_answer(task))]], 1.0),
+        Play("malformed, corrected", task, [[malformed], [right]], 1.0, 2, ["may hold only"]),
+        Play("malformed, abandoned", task, [[malformed]], 0.0, 2, ["may hold only"]),
         Play("broken JSON, corrected", task, [[(name, '{"rows": [')], [right]], 1.0, 2, [""]),
         Play("NaN, corrected", task, [[(name, _with_nan(task))], [right]], 1.0, 2, [""]),
         Play("unknown tool, corrected", task, [[("finish", {})], [right]], 1.0, 2, ["finish"]),
         Play("tries again after the grade", task, [[wrong, right], [right]], partial),
     ]
+    if isinstance(task, toy.TillTask):
+        opening = [("open_till", {"loudly": "true", "note": None})]
+        heard = [f"Till {n}: {count}" for n, count in enumerate([*task.answer["counts"], 0], 1)]
+        plays.append(Play("one till too many", task, [*[opening] * 3, [right]], 0.5, 4, heard))
+    return plays
 
 
-def _text_plays_of(task):
+def with_cut_off(task):
+    """For the harnesses that report a cut."""
+    return [*tool_plays_of(task), Play("cut off", task, [CutOff(_right(task).turns[0])], 0.0)]
+
+
+def text_plays_of(task):
     right, wrong = json.dumps(task.answer), json.dumps(wrong_answer(task))
     malformed = json.dumps(malformed_answer(task))
     partial = task.grade(wrong_answer(task)).reward
@@ -90,19 +116,21 @@ def _text_plays_of(task):
         Play("right", task, [f"Joined.\n```json\n{right}\n```"], 1.0),
         Play("wrong, with a second try in hand", task, [wrong, right], partial),
         Play("silent", task, [SILENCE, right], 0.0),
-        Play("malformed, corrected", task, [malformed, right], 1.0, 2, ["must be one of"]),
-        Play("broken JSON, corrected", task, [right[:-9], right], 1.0, 2, ["cannot be parsed"]),
-        Play("malformed, abandoned", task, [malformed], 0.0, 2, ["must be one of"]),
-        Play("always malformed", task, [malformed] * 9, 0.0, 3, ["must be one of"] * 2),
+        Play("respelled", task, [json.dumps(respelled_answer(task))], 1.0),
+        Play("malformed, corrected", task, [malformed, right], 1.0, 2, ["may hold only"]),
+        Play("broken JSON, corrected", task, [right[:-2], right], 1.0, 2, ["cannot be parsed"]),
+        Play("malformed, abandoned", task, [malformed], 0.0, 2, ["may hold only"]),
+        Play("always malformed", task, [malformed] * 9, 0.0, 3, ["may hold only"] * 2),
+        Play("cut off", task, [CutOff(f"Perhaps {right}, but"), right], 0.0),
     ]
 
 
-def _deal(plays_of, environment, split, settings):
+def deal(plays_of, environment, split=SPLIT, **settings):
     """A play for each task from index 0, until each script has had a task with a defect."""
     plays, dealt, clean = [], 0, 0
     for index in range(100):
         task = load_task(environment, split, index, **settings)
-        if task.answer == {"findings": []}:
+        if not task.planted:
             clean += 1
             alarm = Play("false alarm", task, [[(task.submit_tool.name, wrong_answer(task))]], 0.0)
             plays.append(alarm if clean == 1 else _right(task))
@@ -116,11 +144,11 @@ def _deal(plays_of, environment, split, settings):
 
 
 def tool_plays(environment, split=SPLIT, **settings):
-    return _deal(tool_plays_of, environment, split, settings)
+    return deal(tool_plays_of, environment, split, **settings)
 
 
 def text_plays(split, **settings):
-    return _deal(_text_plays_of, "spreadsheet-ops", split, settings)
+    return deal(text_plays_of, "spreadsheet-ops", split, **settings)
 
 
 def level_5_play(environment):
@@ -148,8 +176,8 @@ def level_5_play(environment):
     return Play("level 5", task, [calls, [(task.submit_tool.name, task.answer)]], 1.0, 2, outputs)
 
 
-def assert_played(plays, rewards, *, own_messages=True):
-    """`rewards` are in the order of the plays. Some harnesses word schema faults themselves."""
+def assert_played(plays, rewards):
+    """`rewards` are in the order of the plays."""
     names = [play.name for play in plays]
     assert list(zip(names, rewards, strict=True)) == [
         (play.name, pytest.approx(play.reward)) for play in plays
@@ -157,7 +185,6 @@ def assert_played(plays, rewards, *, own_messages=True):
     for play in plays:
         assert len(play.requests) == play.asked, play.name
         for text, part in zip(play.heard(), play.hears, strict=True):
-            part = part if own_messages else part.replace("must be one of", "is not one of")
             assert text and part in text, play.name
         # Nothing else reached the model that could carry the key.
         for message in play.requests[-1]["messages"]:

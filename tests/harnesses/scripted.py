@@ -3,7 +3,15 @@
 import json
 import threading
 from contextlib import contextmanager
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class CutOff:
+    """A turn that ends at the limit on length."""
+
+    turn: object
 
 
 def text_of(message):
@@ -11,7 +19,7 @@ def text_of(message):
     return content if isinstance(content, str) else "".join(part["text"] for part in content)
 
 
-def _assistant_message(turn, number):
+def assistant_message(turn, number):
     """A turn is text, or a list of (tool, arguments). Arguments given as text go out unchanged."""
     if isinstance(turn, str):
         return {"role": "assistant", "content": turn}
@@ -50,8 +58,10 @@ class _Handler(BaseHTTPRequestHandler):
             return
         play.requests.append(request)
         number = sum(message["role"] == "assistant" for message in messages)
-        message = _assistant_message(play.turn(number), number)
-        reason = "tool_calls" if "tool_calls" in message else "stop"
+        turn = play.turn(number)
+        cut_off = isinstance(turn, CutOff)
+        message = assistant_message(turn.turn if cut_off else turn, number)
+        reason = "length" if cut_off else "tool_calls" if "tool_calls" in message else "stop"
         completion = {
             "id": "scripted",
             "object": "chat.completion",

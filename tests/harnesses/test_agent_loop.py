@@ -6,10 +6,18 @@ import sys
 import pytest
 
 from tests.harnesses.commands import EXAMPLES, run
-from tests.harnesses.plays import ENVIRONMENTS, SPLIT, assert_played, level_5_play, tool_plays
+from tests.harnesses.plays import (
+    ENVIRONMENTS,
+    READ_AT_LEVEL_5,
+    SPLIT,
+    assert_played,
+    deal,
+    level_5_play,
+    with_cut_off,
+)
 from tests.harnesses.scripted import scripted_model
 
-pytestmark = [pytest.mark.integration, pytest.mark.parametrize("environment", ENVIRONMENTS)]
+pytestmark = pytest.mark.integration
 
 
 def rewards_of(plays, environment, split, server, folder):
@@ -23,11 +31,13 @@ def rewards_of(plays, environment, split, server, folder):
     return [json.loads(line)["reward"] for line in output.splitlines()]
 
 
+@pytest.mark.parametrize("environment", ENVIRONMENTS)
 def test_each_play_gets_its_score(environment, server, tmp_path):
-    plays = tool_plays(environment)
+    plays = deal(with_cut_off, environment)
     assert_played(plays, rewards_of(plays, environment, SPLIT, server, tmp_path))
 
 
+@pytest.mark.parametrize("environment", READ_AT_LEVEL_5)
 def test_level_5_is_played_through_its_tools(environment, server, tmp_path):
     plays = [level_5_play(environment)]
     assert_played(plays, rewards_of(plays, environment, "test-5", server, tmp_path))

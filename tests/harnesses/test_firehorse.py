@@ -5,10 +5,17 @@ import json
 import pytest
 
 from tests.harnesses.commands import pointed_at, programs_of, run
-from tests.harnesses.plays import ENVIRONMENTS, SPLIT, assert_played, level_5_play, tool_plays
+from tests.harnesses.plays import (
+    ENVIRONMENTS,
+    READ_AT_LEVEL_5,
+    SPLIT,
+    assert_played,
+    level_5_play,
+    tool_plays,
+)
 from tests.harnesses.scripted import scripted_model
 
-pytestmark = [pytest.mark.integration, pytest.mark.parametrize("environment", ENVIRONMENTS)]
+pytestmark = pytest.mark.integration
 
 
 @pytest.fixture
@@ -35,11 +42,13 @@ def firehorse(server, tmp_path):
     return rewards_of
 
 
+@pytest.mark.parametrize("environment", ENVIRONMENTS)
 def test_each_play_gets_its_score(environment, firehorse):
     plays = tool_plays(environment)
     assert_played(plays, firehorse(plays, environment, SPLIT))
 
 
+@pytest.mark.parametrize("environment", READ_AT_LEVEL_5)
 def test_level_5_is_played_through_its_tools(environment, firehorse):
     plays = [level_5_play(environment)]
     assert_played(plays, firehorse(plays, environment, "test-5"))

@@ -5,20 +5,25 @@ from statistics import fmean, stdev
 
 import pytest
 
+from fs_review.catalog import Catalog
 from fs_review.review.task import ReviewTask
 from tests.harnesses.commands import EXAMPLES, NO_TELEMETRY, OWN_PROGRAMS, pointed_at, run
 from tests.harnesses.plays import (
-    ENVIRONMENTS,
+    READ_AT_LEVEL_5,
     SPLIT,
+    WITH_TOY,
     Play,
     assert_played,
+    deal,
     level_5_play,
     tool_plays,
+    with_cut_off,
 )
 from tests.harnesses.scripted import scripted_model
+from tests.toy import TOY
 
 pytestmark = pytest.mark.integration
-both_environments = pytest.mark.parametrize("environment", ENVIRONMENTS)
+both_environments = pytest.mark.parametrize("environment", READ_AT_LEVEL_5)
 both_ways = pytest.mark.parametrize("served", [False, True], ids=["registered", "served"])
 
 MODEL = "openai-api/local/scripted"
@@ -87,22 +92,14 @@ def assert_schema_arrived(play):
     tools = [play.task.submit_tool, *play.task.working_tools]
     assert set(sent) == {tool.name for tool in tools}
     for tool in tools:
-        assert outline(sent[tool.name]["parameters"]) == outline(tool.schema)
-    fields = sent[tools[0].name]["parameters"]["properties"]
-    if "rows" in fields:
-        row = fields["rows"]["items"]["properties"]
-        assert row["settlement_id"]["type"] == ["string", "null"]
-        assert "matched" in row["status"]["enum"]
-    else:
-        finding = fields["findings"]["items"]["properties"]
-        assert finding["difference"]["type"] == ["number", "null"]
-        assert "cash_mismatch" in finding["kind"]["enum"]
+        assert outline(sent[tool.name]["parameters"]) == outline(tool.input_schema)
 
 
 def outline(schema):
     return {
         "type": schema["type"],
         "enum": schema.get("enum"),
+        "closed": schema.get("additionalProperties"),
         "required": schema.get("required", []),
         "items": outline(schema["items"]) if "items" in schema else None,
         "fields": {name: outline(field) for name, field in schema.get("properties", {}).items()},
@@ -112,7 +109,7 @@ def outline(schema):
 def expected_figures(plays):
     """Worked out from the names of the plays, without the adapter's tallies."""
     rewards = [play.reward for play in plays]
-    silent = [play for play in plays if play.name in ("silent", "malformed, abandoned")]
+    silent = [play for play in plays if play.name in ("silent", "malformed, abandoned", "cut off")]
     figures = {
         "mean": fmean(rewards),
         "stderr": stdev(rewards) / len(rewards) ** 0.5,
@@ -136,23 +133,35 @@ def expected_figures(plays):
     return figures | {f"recall_{kind}": found[kind] / present[kind] for kind in present}
 
 
-@both_environments
-def test_a_registered_task_scores_each_play_and_reports_its_figures(environment, tmp_path):
-    settings = {"seed": 7, "scoring": "balanced"}
-    plays = tool_plays(environment, **settings)
-    log = by_command(plays, tmp_path, task_name(environment), {"split": SPLIT} | settings)
-    assert_played(plays, rewards_in(log), own_messages=False)
+@pytest.mark.parametrize("environment", WITH_TOY)
+def test_a_task_scores_each_play_and_reports_its_figures(environment, evaluate, with_toy):
+    from fs_review.integrations.inspect_tasks import inspect_task
+
+    settings = {"seed": 7, "scoring": "standard"}
+    plays = deal(with_cut_off, environment, **settings)
+    if environment == TOY.name:
+        log = evaluate(plays, inspect_task(Catalog(**settings), environment), {})
+        assert figures_in(log)["tills_opened"] == pytest.approx(3 / 9)
+    else:
+        log = evaluate(plays, task_name(environment), {"split": SPLIT} | settings)
+    assert_played(plays, rewards_in(log))
     assert_schema_arrived(plays[0])
-    assert figures_in(log) == pytest.approx(expected_figures(plays))
     assert log.samples[0].metadata["spec"] == plays[0].task.spec
+    if environment in READ_AT_LEVEL_5:
+        assert figures_in(log) == pytest.approx(expected_figures(plays))
+
+
+def test_the_command_finds_the_task_and_its_default_split_is_generated(tmp_path):
+    plays = tool_plays("fs-review", "test-3")[:3]
+    assert_played(plays, rewards_in(by_command(plays, tmp_path, task_name("fs-review"), {})))
 
 
 @both_environments
 def test_inspect_openreward_scores_each_play(environment, server, tmp_path):
-    plays = tool_plays(environment)
+    plays = deal(with_cut_off, environment)
     parameters = {"environment": environment, "split": SPLIT}
     log = by_command(plays, tmp_path, "examples/inspect_server.py", parameters, pointed_at(server))
-    assert_played(plays, rewards_in(log), own_messages=False)
+    assert_played(plays, rewards_in(log))
     assert_schema_arrived(plays[0])
 
 
@@ -179,14 +188,19 @@ def test_the_figures_count_every_epoch(evaluate):
     play = RightOnce("right once", right.task, right.turns, 0.25)
     log = evaluate([play], task_name("spreadsheet-ops"), {"split": SPLIT}, epochs=4, max_samples=1)
     figures = figures_in(log)
-    assert figures["mean"] == figures["exact_rate"] == figures["recall_orphan_settlement"] == 0.25
+    assert (
+        figures["mean"]
+        == figures["exact_rate"]
+        == figures[f"recall_{right.task.planted[0]}"]
+        == 0.25
+    )
     assert figures["no_submission_rate"] == 0.75
 
 
 def test_another_solver_gets_the_prompt_and_the_tools(evaluate):
     from inspect_ai.solver import generate, system_message
 
-    plays = tool_plays("fs-review")[:2]
+    plays = tool_plays("fs-review")[:6]
     solver = [system_message("Be careful."), generate()]
     log = evaluate(plays, task_name("fs-review"), {"split": SPLIT}, solver=solver)
     assert_played(plays, rewards_in(log))
@@ -195,15 +209,12 @@ def test_another_solver_gets_the_prompt_and_the_tools(evaluate):
 @pytest.mark.parametrize("options", [{}, {"score_on_error": True, "fail_on_error": False}])
 def test_a_fault_of_ours_is_an_error_and_no_score(evaluate, monkeypatch, options):
     play = tool_plays("fs-review")[0]
-    grade = ReviewTask.grade
 
     def failing(task, arguments):
-        if play.requests:
-            # Inspect would pass this one to the model as the tool's output.
-            raise FileNotFoundError("ours")
-        return grade(task, arguments)
+        # Inspect would pass this one to the model as the tool's output.
+        raise FileNotFoundError("ours")
 
-    monkeypatch.setattr(ReviewTask, "grade", failing)
+    monkeypatch.setattr(ReviewTask, "score", failing)
     log = evaluate([play], task_name("fs-review"), {"split": SPLIT}, **options)
     (sample,) = log.samples
     assert "ours" in sample.error.message or "environment failed" in sample.error.message
@@ -211,7 +222,7 @@ def test_a_fault_of_ours_is_an_error_and_no_score(evaluate, monkeypatch, options
     assert len(play.requests) == 1
 
 
-@pytest.mark.parametrize("bad", [{"split": "exam"}, {"seed": -1}, {"scoring": "kind"}])
+@pytest.mark.parametrize("bad", [{"split": "exam"}, {"seed": -1}, {"scoring": "x"}, {"budget": 2}])
 def test_a_bad_parameter_is_named(bad):
     from fs_review.integrations.inspect_tasks import spreadsheet_ops
 

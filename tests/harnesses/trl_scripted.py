@@ -5,6 +5,7 @@ test_trl.py runs this in the virtual environment that holds TRL.
 
 import json
 import os
+import pickle
 
 from tokenizers import ByteLevelBPETokenizer
 from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
@@ -13,8 +14,14 @@ from trl import GRPOConfig, GRPOTrainer
 from trl.chat_template_utils import qwen2_5_chat_template
 from trl.experimental.openreward import OpenRewardSpec
 
+import fs_review.catalog
 from fs_review.integrations.grpo import grpo_inputs
-from tests.harnesses.plays import ENVIRONMENTS, level_5_play, tool_plays, tool_plays_of
+from tests import toy
+from tests.harnesses.plays import ENVIRONMENTS, WITH_TOY, tool_plays, tool_plays_of, with_cut_off
+from tests.harnesses.scripted import CutOff
+
+fs_review.catalog.built_in = toy.environments
+LONGEST = 2**13
 
 
 def small_tokenizer():
@@ -39,6 +46,8 @@ TOKENIZER = small_tokenizer()
 
 
 def as_text(turn):
+    if isinstance(turn, CutOff):
+        return as_text(turn.turn) + " ~" * LONGEST
     if isinstance(turn, str):
         return turn
     calls = (json.dumps({"name": name, "arguments": arguments}) for name, arguments in turn)
@@ -54,9 +63,9 @@ class ScriptedTrainer(GRPOTrainer):
             text = TOKENIZER.decode(ids)
             turn = text.count("<|im_start|>assistant") - 1
             # Rollouts drop out of the batch as they end, so each opens with its own number.
-            number = int(text.split("assistant\nPlay ")[1][0]) if turn else position
+            number = int(text.split("assistant\nPlay ")[1].split(".")[0]) if turn else position
             reply = f"Play {number}.\n{as_text(self.plays[number].turn(turn))}<|im_end|>"
-            completions.append(TOKENIZER.encode(reply))
+            completions.append(TOKENIZER.encode(reply)[:LONGEST])
         return completions, None, None
 
 
@@ -78,7 +87,7 @@ def train_one_step(inputs, index, plays):
         num_generations=len(plays),
         per_device_train_batch_size=1,
         gradient_accumulation_steps=len(plays),
-        max_completion_length=2**14,
+        max_completion_length=LONGEST,
         logging_steps=1,
         save_strategy="no",
     )
@@ -106,24 +115,35 @@ def served_inputs(environment, split):
     }
 
 
-for environment in ENVIRONMENTS:
-    index, task = next(
-        (index, play.task)
-        for index, play in enumerate(tool_plays(environment, "test-1"))
-        if play.name == "wrong"
-    )
-    plays = tool_plays_of(task)
-    for make_inputs in (grpo_inputs, served_inputs):
-        rewards, norm = train_one_step(make_inputs(environment, "test-1"), index, plays)
-        assert rewards == [play.reward for play in plays], (environment, make_inputs, rewards)
-        assert norm > 0
-        print(f"checked {environment} through {make_inputs.__name__}")
+def pickled_inputs(environment, split):
+    return pickle.loads(pickle.dumps(grpo_inputs(environment, split)))
 
-    large = level_5_play(environment).task
-    rollout = grpo_inputs(environment, "test-5")["environment_factory"]()
-    for tool in (large.submit_tool, *large.working_tools):
+
+def check_each_play(environment, make_inputs, plays_of):
+    dealt = tool_plays(environment)
+    index = [play.name for play in dealt].index("wrong")
+    plays = plays_of(dealt[index].task)
+    rewards, norm = train_one_step(make_inputs(environment, "test-1"), index, plays)
+    assert rewards == [play.reward for play in plays], (environment, make_inputs, rewards)
+    assert norm > 0
+    print(f"checked {environment} through {make_inputs.__name__}")
+
+
+def check_schemas(environment, split):
+    rollout = grpo_inputs(environment, split)["environment_factory"]()
+    for tool in fs_review.load_task(environment, split, 0).tools:
         schema = get_json_schema(getattr(rollout, tool.name))["function"]["parameters"]
         assert schema.get("required", []) == tool.schema["required"]
         assert {name: field["type"] for name, field in schema["properties"].items()} == {
-            name: field["type"] for name, field in tool.schema["properties"].items()
+            name: field["type"] for name, field in tool.input_schema["properties"].items()
         }
+
+
+if __name__ == "__main__":
+    for name in WITH_TOY:
+        check_each_play(name, pickled_inputs, with_cut_off)
+        check_schemas(name, "test-1")
+    for name in ENVIRONMENTS:
+        check_each_play(name, served_inputs, tool_plays_of)
+        check_schemas(name, "test-5")
+    assert not toy.still_open

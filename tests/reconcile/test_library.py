@@ -109,7 +109,7 @@ def test_messages_may_be_dicts_or_objects(env, record):
         ("seed", "1"),
         ("seed", -1),
         ("difficulty", 0),
-        ("difficulty", 5),
+        ("difficulty", 99),
         ("difficulty", True),
         ("scoring", "lenient"),
     ],

@@ -105,7 +105,7 @@ def test_a_served_task_is_the_library_s_task(client, server, name, split):
         assert [block.text for block in session.get_prompt()] == [task.prompt]
         assert session.get_messages("openai") == [{"role": "user", "content": task.prompt}]
         assert [(t.name, t.description, t.input_schema) for t in session.list_tools()] == [
-            (t.name, t.description, t.schema) for t in (task.submit_tool, *task.working_tools)
+            (t.name, t.description, t.input_schema) for t in task.tools
         ]
         for tool in task.working_tools:
             reading = session.call_tool(tool.name, {})

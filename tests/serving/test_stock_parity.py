@@ -28,7 +28,7 @@ class Findings(BaseModel):
 
     @classmethod
     def model_json_schema(cls):
-        return TASK.submit_tool.schema
+        return TASK.submit_tool.input_schema
 
 
 class StockReview(Environment):
