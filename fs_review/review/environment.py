@@ -22,9 +22,12 @@ def review_environment(
     levels = [
         split
         for number, level in LEVELS.items()
-        for split in level_splits(number, slow=level.annual_report)
+        for split in level_splits(
+            number, transfer=bool(level.transfer), slow=level.brief.through_tools
+        )
     ]
-    kinds = {check.kind for level in LEVELS.values() for check in level.checks} | set(CHECKS)
+    briefs = [each.brief for level in LEVELS.values() for each in (level, level.transfer) if each]
+    kinds = {kind for brief in briefs for kind in brief.kinds} | set(CHECKS)
     return Environment(
         name="fs-review",
         summary="Read a set of financial statements, and report what does not tie out.",

@@ -1,13 +1,12 @@
 """From a spec to a task: books, statements, planted defects, prompt and key."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from fs_review.core.seeding import Stream
 from fs_review.core.spec import Spec
-from fs_review.review.layout.assemble import clean_statements
 from fs_review.review.levels import LEVELS, Level
 from fs_review.review.planting import plant_defects
-from fs_review.review.prompt import Brief, write_prompt
+from fs_review.review.prompt import write_prompt
 from fs_review.review.task import ReviewTask
 
 # Exactly 3 of every 20 tasks are clean, at hashed positions, so a small split holds 15% too.
@@ -17,16 +16,19 @@ _CLEAN_IN_BLOCK = 3
 
 def generate(spec: Spec) -> ReviewTask:
     assert spec.level is not None
-    return build(spec, LEVELS[spec.level])
+    level = LEVELS[spec.level]
+    return build(spec, level.transfer if spec.transfer and level.transfer else level)
 
 
 def build(spec: Spec, level: Level) -> ReviewTask:
-    brief = _brief(level)
-    statements, profile = clean_statements(spec, level)
+    brief = level.brief
+    assert brief.most_defects is not None
+    statements, profile = level.source.draw(spec)
     draws = spec.stream("defects")
-    count = 0 if _is_clean(spec) else draws.between(1, level.most_defects)
-    kinds = [draws.choice(brief.kinds)] if level.small else brief.kinds
-    checks = level.checks + level.unlisted_checks
+    count = 0 if _is_clean(spec) else draws.between(1, brief.most_defects)
+    # In the four small statements, a defect breaks one basic identity and nothing else.
+    kinds = [draws.choice(brief.kinds)] if brief.small else brief.kinds + level.favoured
+    checks = brief.checks + level.unlisted_checks
     defects = plant_defects(statements, kinds, count, draws, checks=checks, planters=level.planters)
     if count and not defects:
         raise RuntimeError(f"no defect could be planted in {spec}")
@@ -37,7 +39,7 @@ def build(spec: Spec, level: Level) -> ReviewTask:
         prompt,
         brief.kinds,
         defects,
-        through_tools=level.annual_report,
+        through_tools=brief.through_tools,
         profile=profile,
     )
 
@@ -52,14 +54,3 @@ def _is_clean(spec: Spec) -> bool:
 @lru_cache(maxsize=256)
 def _clean_positions(*parts: str | int) -> list[int]:
     return Stream(*parts, "clean").shuffled(range(_BLOCK))[:_CLEAN_IN_BLOCK]
-
-
-@cache
-def _brief(level: Level) -> Brief:
-    return Brief(
-        level.checks,
-        level.most_defects,
-        small=level.small,
-        rounded=level.rounded,
-        through_tools=level.annual_report,
-    )

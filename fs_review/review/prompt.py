@@ -22,6 +22,8 @@ class Brief:
     by_kind_alone: bool = False
     # The statements are read through tools, and the prompt leaves them out.
     through_tools: bool = False
+    # Last year's statements are among the sections.
+    with_published: bool = False
     # Further conventions, one line each.
     conventions: tuple[str, ...] = ()
 
@@ -32,8 +34,11 @@ class Brief:
 
 _TOOLS = (
     "The annual report is not printed here. Use list_sections, read_section and search_report to"
-    " read it, and calculate for exact arithmetic. Last year's published statements are among its"
-    " sections: they are the reference for the comparatives, and hold no defect."
+    " read it, and calculate for exact arithmetic."
+)
+_PUBLISHED = (
+    " Last year's published statements are among its sections: they are the reference for the"
+    " comparatives, and hold no defect."
 )
 _AS_PRINTED = (
     "Use every figure as printed: check a total against the printed subtotals that feed it, not"
@@ -64,7 +69,8 @@ _RATIO_KINDS = ("eps_error", "dividends_per_share_error", "tax_rate_error")
 
 
 def write_prompt(statements: Statements, brief: Brief) -> str:
-    body = f"{render_heading(statements)}\n\n{_TOOLS}" if brief.through_tools else None
+    tools = _TOOLS + _PUBLISHED * brief.with_published
+    body = f"{render_heading(statements)}\n\n{tools}" if brief.through_tools else None
     return "\n\n".join(
         [
             "You are the auditor of the financial statements below. Read them as one interlinked"

@@ -4,7 +4,7 @@ A line's `terms` say what it sums. Its `role` says what it is to the checks acro
 each check in checks/ names the roles that it reads.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -41,6 +41,13 @@ class Figure:
     placed: bool = True
 
 
+@dataclass(slots=True, eq=False)
+class Word(Figure):
+    """A figure that prose spells out: a direction of 1 or -1, or a unit such as 1,000,000."""
+
+    spellings: Mapping[Number, str] = field(default_factory=dict)
+
+
 # A figure with the sign, 1 or -1, that it takes in a sum.
 Term = tuple[int, Figure]
 
@@ -60,6 +67,8 @@ class Line:
     indent: int = 0
     # False for shares, per-share amounts and percentages, which are never cross-cast.
     monetary: bool = True
+    # The number of the note that it cites. It stands in no column.
+    note: Figure | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -82,6 +91,8 @@ class Table:
     caption: str = ""
     # Narrative: each line's label is a sentence, with {0}, {1}… where its figures stand.
     prose: bool = False
+    # The number of the note that it is part of.
+    note: int | None = None
 
 
 class Cell(NamedTuple):

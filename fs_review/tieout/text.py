@@ -1,6 +1,6 @@
 """Statements as the plain text that a model reads."""
 
-from fs_review.tieout.model import Line, Number, Statements, Table, size
+from fs_review.tieout.model import Figure, Line, Number, Statements, Table, Word, size
 
 
 def format_number(value: Number, negatives: str = "minus") -> str:
@@ -10,11 +10,21 @@ def format_number(value: Number, negatives: str = "minus") -> str:
 
 
 def sentence_parts(line: Line) -> tuple[str, ...]:
-    """What stands for {0} (the amount), {1} (the size of its change), {2} and {3} (which way)."""
-    amount, change = line.figures
-    assert amount is not None and change is not None
-    direction = ("rose", "an increase") if change.value >= 0 else ("fell", "a decrease")
-    return format_number(amount.value), format_number(size(change.value)), *direction
+    """What stands for {0}, {1}…: each figure unsigned, then two words for the last one's sign."""
+    last = line.figures[-1]
+    direction = ("fell", "a decrease") if last and last.value < 0 else ("rose", "an increase")
+    return *map(_in_prose, line.figures), *direction
+
+
+def _in_prose(figure: Figure | None) -> str:
+    if isinstance(figure, Word):
+        return figure.spellings[figure.value]
+    return format_number(size(figure.value)) if figure else ""
+
+
+def cites_notes(table: Table) -> bool:
+    """Whether the table has a column of note numbers, before its figures."""
+    return any(line.note for line in table.lines)
 
 
 def line_text(table: Table, line: Line) -> str:
@@ -25,13 +35,16 @@ def line_text(table: Table, line: Line) -> str:
 
 
 def heading_row(table: Table) -> str:
-    return f"| | {' | '.join(_one_cell(column.label) for column in table.columns)} |"
+    labels = ["Note"] * cites_notes(table) + [column.label for column in table.columns]
+    return f"| | {' | '.join(map(_one_cell, labels))} |"
 
 
 def render_line(table: Table, line: Line, negatives: str) -> str:
     if table.prose:
         return line_text(table, line)
     row = f"| {'  ' * line.indent}{_one_cell(line.label)} |"
+    if cites_notes(table):
+        row += f" {line.note.value if line.note else ''} |"
     for figure in line.figures or [None] * len(table.columns):
         row += "  |" if figure is None else f" {format_number(figure.value, negatives)} |"
     return row
@@ -43,7 +56,7 @@ def render_table(table: Table, negatives: str) -> str:
         rows.append(table.caption)
     rows.append("")
     if not table.prose:
-        rows += [heading_row(table), "|---" * (len(table.columns) + 1) + "|"]
+        rows += [heading_row(table), "|---" * (len(table.columns) + 1 + cites_notes(table)) + "|"]
     rows += [render_line(table, line, negatives) for line in table.lines]
     return "\n".join(rows)
 

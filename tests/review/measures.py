@@ -11,6 +11,8 @@ from fs_review.tieout.text import render_statements
 
 _FIGURE = re.compile(r"\(?-?\d[\d,]*(?:\.\d+)?\)?")
 _LABEL_BUCKETS = 64
+# Their sets come from review/layout. test_annual.py has level 6.
+FIRST_LEVELS = (1, 2, 3, 4, 5)
 
 
 def tasks(level, count, split="train", seed=1729):

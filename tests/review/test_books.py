@@ -10,12 +10,11 @@ from fs_review.core.seeding import Stream
 from fs_review.core.spec import Spec
 from fs_review.review.books.company import LOOK_ALIKES, found_company
 from fs_review.review.books.trading import keep_books
-from fs_review.review.layout.assemble import clean_statements
 from fs_review.review.levels import LEVELS
 from fs_review.tieout.checks import find_ties
 from fs_review.tieout.checks.facts import Facts
 from fs_review.tieout.checks.tie import total
-from tests.review.measures import sample
+from tests.review.measures import FIRST_LEVELS, sample
 
 MAY_BE_NEGATIVE = ("retained_earnings", "treasury", "aoci")
 
@@ -23,7 +22,7 @@ MAY_BE_NEGATIVE = ("retained_earnings", "treasury", "aoci")
 @cache
 def clean_sets(level):
     specs = (Spec("fs-review", f"test-{level}", index, 5, 1) for index in range(120))
-    return [clean_statements(spec, LEVELS[level])[0] for spec in specs]
+    return [LEVELS[level].source.draw(spec)[0] for spec in specs]
 
 
 def absurdities(statements):
@@ -53,24 +52,24 @@ def test_every_ledger_balances_and_closes_its_results():
     profiles = set()
     for seed in range(100):
         company = found_company(
-            Stream(seed), LEVELS[5].profiles, small=False, with_look_alikes=True
+            Stream(seed), LEVELS[5].source.profiles, small=False, with_look_alikes=True
         )
         profiles.add(company.profile.name)
         for year in keep_books(company, 3, Stream(seed, "books")):
             closing = year.accounts.closing
             assert sum(closing.values()) == 0
             assert not any(closing[account] for account in year.accounts.results)
-    assert len(profiles) == len(LEVELS[5].profiles) >= 6
+    assert len(profiles) == len(LEVELS[5].source.profiles) >= 6
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", FIRST_LEVELS)
 def test_clean_sets_tie_and_make_sense(level):
     for statements in clean_sets(level):
         assert [tie.kind for tie in find_ties(statements) if tie.is_broken()] == []
         assert list(absurdities(statements)) == []
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", FIRST_LEVELS)
 def test_no_defect_makes_a_balance_negative(level):
     for task in sample(level):
         assert [fault for fault in absurdities(task.statements) if "negative" in fault] == []

@@ -9,10 +9,10 @@ import fs_review
 from fs_review.review.levels import LEVELS
 from fs_review.review.policies import naive_identities
 from tests.review import measures
-from tests.review.measures import sample
+from tests.review.measures import FIRST_LEVELS, sample
 from tests.review.solver import solve
 
-each_level = pytest.mark.parametrize("level", LEVELS)
+each_level = pytest.mark.parametrize("level", FIRST_LEVELS)
 
 
 @each_level
@@ -28,7 +28,7 @@ def test_the_solver_also_wins_the_fixed_sets(split):
 
 
 def test_the_solver_shares_no_code_with_the_package(pytestconfig):
-    sources = list((pytestconfig.rootpath / "tests/review/solver").glob("*.py"))
+    sources = list((pytestconfig.rootpath / "tests/review/solver").rglob("*.py"))
     assert sources
     assert not any(re.search(r"(from|import) fs_review", p.read_text()) for p in sources)
 
@@ -52,7 +52,7 @@ def test_the_naive_identities_win_level_1_and_fail_level_4():
 def test_no_two_tasks_share_their_figures_across_splits_and_seeds():
     seen = [
         measures.figures_of(task)
-        for level in LEVELS
+        for level in FIRST_LEVELS
         for split in ("train", "test")
         for seed in (7, 8)
         for task in measures.tasks(level, 25, split, seed)
@@ -74,7 +74,7 @@ def card(pytestconfig):
 
 
 def test_the_card_states_each_rule_as_the_prompt_does(card):
-    released = LEVELS[5].checks
+    released = LEVELS[5].brief.checks
     assert {c.kind: card[c.kind][0] for c in released} == {c.kind: c.rule for c in released}
 
 

@@ -22,8 +22,11 @@ def test_a_level_with_a_new_check_and_profile_changes_no_other(pytestconfig, mon
         return facts.agree("equity.dividends", "equity.dividends:retained_earnings")
 
     ferry = replace(HAULIER, name="ferry", trades=("Ferries",), dividend_percent=100)
+    base = LEVELS[3]
     level = replace(
-        LEVELS[3], checks=(*LEVELS[3].checks, dividend_column_mismatch), profiles=(ferry,)
+        base,
+        source=replace(base.source, profiles=(ferry,)),
+        brief=replace(base.brief, checks=(*base.brief.checks, dividend_column_mismatch)),
     )
     tasks = [build(Spec("fs-review", "train-9", index, 1, 1), level) for index in range(40)]
     assert all(task.profile == "ferry" and "Ferries" in task.prompt for task in tasks)
@@ -66,4 +69,4 @@ def test_a_kind_is_credited_only_where_it_was_reported():
 
 
 def test_a_task_names_its_profile():
-    assert {task.profile for task in sample(2)} == {each.name for each in LEVELS[2].profiles}
+    assert {task.profile for task in sample(2)} == {each.name for each in LEVELS[2].source.profiles}

@@ -4,13 +4,12 @@ import pytest
 
 from fs_review.core.seeding import Stream
 from fs_review.core.spec import Spec
-from fs_review.review.layout.assemble import clean_statements
 from fs_review.review.levels import LEVELS
 from fs_review.review.planting import plant_defects
 from fs_review.tieout.checks import CHECKS, find_ties
-from tests.review.measures import sample
+from tests.review.measures import FIRST_LEVELS, sample
 
-each_level = pytest.mark.parametrize("level", LEVELS)
+each_level = pytest.mark.parametrize("level", FIRST_LEVELS)
 
 
 def test_there_are_at_least_18_kinds_and_each_is_planted():
@@ -21,7 +20,7 @@ def test_there_are_at_least_18_kinds_and_each_is_planted():
 @each_level
 def test_defect_counts_span_the_level_s_range(level):
     counts = {len(task.defects) for task in sample(level)}
-    assert counts == set(range(LEVELS[level].most_defects + 1))
+    assert counts == set(range(LEVELS[level].brief.most_defects + 1))
 
 
 @each_level
@@ -61,7 +60,7 @@ def test_errors_are_made_in_the_ways_that_real_ones_are():
 
 
 def test_a_set_that_does_not_tie_raises_instead_of_giving_a_wrong_key():
-    statements, _ = clean_statements(Spec("fs-review", "test-2", 0, 1, 1), LEVELS[2])
+    statements, _ = LEVELS[2].source.draw(Spec("fs-review", "test-2", 0, 1, 1))
     next(statements.cells())[1].value += 500
     with pytest.raises(RuntimeError, match="disagree"):
         plant_defects(statements, list(CHECKS), 0, Stream(1))

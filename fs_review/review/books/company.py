@@ -31,7 +31,7 @@ class Home(NamedTuple):
     tax_percent: int
 
 
-_HOMES = (
+HOMES = (
     Home(False, "USD", "US dollars", "Inc.", 21),
     Home(False, "USD", "US dollars", "Corporation", 21),
     Home(False, "USD", "US dollars", "Holdings, Inc.", 21),
@@ -49,8 +49,8 @@ _NAME_STARTS = (
     " Wex Yar"
 )
 _NAME_ENDS = "brook combe dale field ford gate haven holt mere mont ridge stead vale wick worth"
-_NAMES = tuple(start + end for start in _NAME_STARTS.split() for end in _NAME_ENDS.split())
-_YEAR_ENDS = ((12, 31), (12, 31), (12, 31), (3, 31), (6, 30), (9, 30))
+NAMES = tuple(start + end for start in _NAME_STARTS.split() for end in _NAME_ENDS.split())
+YEAR_ENDS = ((12, 31), (12, 31), (12, 31), (3, 31), (6, 30), (9, 30))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ class Company:
 def found_company(
     draws: Stream, profiles: Sequence[Profile], *, small: bool, with_look_alikes: bool
 ) -> Company:
-    profile, home = draws.choice(profiles), draws.choice(_HOMES)
+    profile, home = draws.choice(profiles), draws.choice(HOMES)
     low, high = (size * 1_000_000 for size in profile.size)
     # The lesser of two draws makes small companies commoner than large ones.
     revenue = min(draws.between(low, high), draws.between(low, high))
@@ -98,10 +98,10 @@ def found_company(
     )
     treasury = not small and not profile.loss_making and draws.chance(30)
     return Company(
-        name=f"{draws.choice(_NAMES)} {draws.choice(profile.trades)} {home.suffix}",
+        name=f"{draws.choice(NAMES)} {draws.choice(profile.trades)} {home.suffix}",
         profile=profile,
         home=home,
-        last_year_end=date(draws.between(2021, 2025), *draws.choice(_YEAR_ENDS)),
+        last_year_end=date(draws.between(2021, 2025), *draws.choice(YEAR_ENDS)),
         book_unit=book_unit,
         opening_revenue=revenue,
         pays_dividends=pays_dividends,

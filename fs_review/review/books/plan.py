@@ -23,12 +23,31 @@ def _vary(draws: Stream, weights: Sequence[int], percent: int) -> list[int]:
     return [weight * draws.between(100_000 - spread, 100_000 + spread) for weight in weights]
 
 
-class Plan:
+class Estimates:
+    """Amounts drawn near a ratio, which is in basis points."""
+
+    def __init__(self, draws: Stream) -> None:
+        self.draws = draws
+
+    def share(self, amount: int, points: Range) -> int:
+        """A random part of the amount, drawn finely enough that no digit is favoured."""
+        low, high = points
+        return amount * ((low << 32) + self.draws.bits(32) * (high - low)) // (WHOLE << 32)
+
+    def about(self, amount: int, points: int = WHOLE, percent: int = 10) -> int:
+        spread = percent * 100
+        return self.share(amount * points // WHOLE, (WHOLE - spread, WHOLE + spread))
+
+    def split(self, amount: int, weights: Sequence[int], percent: int = 5) -> list[int]:
+        return split(self.draws, amount, weights, percent)
+
+
+class Plan(Estimates):
     """Ratios are in basis points. A year's figure strays a little from its ratio."""
 
     def __init__(self, company: Company, draws: Stream) -> None:
+        super().__init__(draws)
         profile = company.profile
-        self.draws = draws
         self.margin = draws.between(*profile.operating_margin)
         self.cost_of_sales = draws.between(*profile.cost_of_sales)
         self.share_based_pay = draws.between(*profile.share_based_pay)
@@ -50,18 +69,6 @@ class Plan:
             "accrued": -draws.between(280, 650),
             "deferred_revenue": -draws.between(*profile.deferred_revenue),
         }
-
-    def share(self, amount: int, points: Range) -> int:
-        """A random part of the amount, drawn finely enough that no digit is favoured."""
-        low, high = points
-        return amount * ((low << 32) + self.draws.bits(32) * (high - low)) // (WHOLE << 32)
-
-    def about(self, amount: int, points: int = WHOLE, percent: int = 10) -> int:
-        spread = percent * 100
-        return self.share(amount * points // WHOLE, (WHOLE - spread, WHOLE + spread))
-
-    def split(self, amount: int, weights: Sequence[int], percent: int = 5) -> list[int]:
-        return split(self.draws, amount, weights, percent)
 
     def working_balance(self, name: str, revenue: int) -> int:
         return self.about(revenue, self.working[name], 12)

@@ -16,6 +16,12 @@ from fs_review.tieout.model import Column, Figure, Line, Period, Statements, Tab
 # For each earlier year, what was added to each of two expense lines, by position.
 Reclassification = dict[Period, dict[int, int]]
 _LOSSES = {"income.operating_profit": "The operating loss", "income.net_income": "The net loss"}
+_FORMS = (
+    "{Subject} {moved} by {change} to {amount}.",
+    "{Subject} {moved} to {amount}, {movement} of {change} on the year before.",
+    "Compared with {last_year}, {subject} {moved} by {change}, to {amount}.",
+)
+_MENTIONED_PERCENT = 75
 
 
 def reclassify(sheet: Sheet, draws: Stream) -> Reclassification:
@@ -106,17 +112,15 @@ def narrative(sheet: Sheet, primary: list[Table], draws: Stream) -> list[Table]:
     """Sections that quote the primary statements, as printed."""
     company, facts = sheet.company, Facts(Statements("", primary))
     year = sheet.books[0].period
-    money = f"{company.home.currency} {{}} thousand"
-    amount, change = money.format("{0}"), money.format("{1}")
-    forms = cycle(
-        draws.shuffled(
-            [
-                f"SUBJECT {{2}} by {change} to {amount}.",
-                f"SUBJECT {{2}} to {amount}, {{3}} of {change} on the year before.",
-                f"Compared with {year.end.year - 1}, subject {{2}} by {change}, to {amount}.",
-            ]
-        )
-    )
+    forms = cycle(draws.shuffled(_FORMS))
+    # The numbered fields are those of `sentence_parts`.
+    fields = {
+        "amount": f"{company.home.currency} {{0}} thousand",
+        "change": f"{company.home.currency} {{1}} thousand",
+        "moved": "{2}",
+        "movement": "{3}",
+        "last_year": year.end.year - 1,
+    }
 
     def section(title: str, opening: str, subjects: dict[str, str]) -> Table:
         lines = [Line(opening)]
@@ -124,10 +128,15 @@ def narrative(sheet: Sheet, primary: list[Table], draws: Stream) -> list[Table]:
             now, before = (total(facts.ending(role, day)) for day in (year.end, year.start))
             sign = -1 if now < 0 and role in _LOSSES else 1
             # An amount that changed sign neither rose nor fell, in plain words.
-            if min(sign * now, sign * before) > 0 and now != before and draws.chance(75):
+            if (
+                min(sign * now, sign * before) > 0
+                and now != before
+                and draws.chance(_MENTIONED_PERCENT)
+            ):
                 name = _LOSSES[role] if sign < 0 else subject.replace(" (loss)", "")
-                text = next(forms).replace("SUBJECT", name)
-                text = text.replace("subject", name[0].lower() + name[1:])
+                text = next(forms).format(
+                    Subject=name, subject=name[0].lower() + name[1:], **fields
+                )
                 figures = [Figure(sign * now, 1), Figure(sign * (now - before), 1)]
                 lines.append(Line(text, [*figures], f"narrative.{role}", sign, period=year))
         columns = [Column("amount"), Column("change", component="change")]

@@ -52,7 +52,30 @@ def choose_style(company: Company, wording: Mapping[str, Wording], draws: Stream
     )
 
 
-class Sheet:
+class Amounts:
+    """Reads the ledger, and gives an amount for each year in printed order."""
+
+    accounts: Sequence[Accounts]
+
+    def each(self, amount: Callable[[Accounts], int]) -> list[int]:
+        return [amount(accounts) for accounts in self.accounts]
+
+    def moved(self, event: str, *accounts: str, sign: int = 1) -> list[int]:
+        return [sign * year.moved(event, *accounts) for year in self.accounts]
+
+    def balance(self, *accounts: str, sign: int = 1) -> list[int]:
+        if len(accounts) == 1:
+            return [sign * year.closing[accounts[0]] for year in self.accounts]
+        return [sign * year.balance(*accounts) for year in self.accounts]
+
+    def opening(self, *accounts: str, sign: int = 1) -> list[int]:
+        return [sign * (year.balance(*accounts) - year.rise(*accounts)) for year in self.accounts]
+
+    def result(self, account: str, sign: int = 1) -> list[int]:
+        return [sign * year.results[account] for year in self.accounts]
+
+
+class Sheet(Amounts):
     """The years to print, latest first in `books` and in printed order in `years`."""
 
     def __init__(
@@ -88,27 +111,7 @@ class Sheet:
         return style.wording[key].label(ifrs=style.ifrs, house=style.house)
 
     def day(self, day: date | None) -> str:
-        assert day is not None
-        if self.style.ifrs:
-            return f"{day.day} {_MONTHS[day.month]} {day.year}"
-        return f"{_MONTHS[day.month]} {day.day}, {day.year}"
-
-    def each(self, amount: Callable[[Accounts], int]) -> list[int]:
-        return [amount(accounts) for accounts in self.accounts]
-
-    def moved(self, event: str, *accounts: str, sign: int = 1) -> list[int]:
-        return [sign * year.moved(event, *accounts) for year in self.accounts]
-
-    def balance(self, *accounts: str, sign: int = 1) -> list[int]:
-        if len(accounts) == 1:
-            return [sign * year.closing[accounts[0]] for year in self.accounts]
-        return [sign * year.balance(*accounts) for year in self.accounts]
-
-    def opening(self, *accounts: str, sign: int = 1) -> list[int]:
-        return [sign * (year.balance(*accounts) - year.rise(*accounts)) for year in self.accounts]
-
-    def result(self, account: str, sign: int = 1) -> list[int]:
-        return [sign * year.results[account] for year in self.accounts]
+        return written_date(day, day_first=self.style.ifrs)
 
     def table(
         self, title: str, columns: list[Column], role: str, caption: str = ""
@@ -125,6 +128,12 @@ class Sheet:
         return self.table(
             title, [Column(self.day(end), Period(None, end)) for end in ends], role, caption
         )
+
+
+def written_date(day: date | None, *, day_first: bool) -> str:
+    assert day is not None
+    month = _MONTHS[day.month]
+    return f"{day.day} {month} {day.year}" if day_first else f"{month} {day.day}, {day.year}"
 
 
 def net_income(accounts: Accounts) -> int:

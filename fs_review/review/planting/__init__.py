@@ -8,7 +8,7 @@ from fs_review.review.planting.scene import Edits, Scene
 from fs_review.review.planting.slips import Planter, make_slip
 from fs_review.tieout.checks import CHECKS, Check, Tie
 from fs_review.tieout.key import Defect, Workings
-from fs_review.tieout.model import Figure, Number, Statements, size
+from fs_review.tieout.model import Figure, Line, Number, Statements, size
 
 _ATTEMPTS_FOR_A_KIND = 25
 _ROUNDS = 6
@@ -50,8 +50,17 @@ def plant_defects(
     broken = [tie for tie in scene.ties if tie.is_broken()]
     if set(broken) != {tie for _, ties in plot.planted for tie in ties}:
         raise RuntimeError(f"the checks of {statements.entity} disagree with what was planted")
+    for line in plot.omitted:
+        _leave_out(line, statements)
     workings = Workings(statements)
     return [Defect(tuple(map(workings.broken, ties)), cause) for cause, ties in plot.planted]
+
+
+def _leave_out(omitted: Line, statements: Statements) -> None:
+    table = next(table for table in statements.tables if omitted in table.lines)
+    table.lines.remove(omitted)
+    for line in table.lines:
+        line.terms = [(sign, part) for sign, part in line.terms if part is not omitted]
 
 
 class _Plot:
@@ -64,19 +73,22 @@ class _Plot:
         self.planted: list[tuple[str, list[Tie]]] = []
         self.edited: set[Figure] = set()
         self.evidence: set[Figure] = set()
+        self.omitted: list[Line] = []
 
     def plant(self, kind: str) -> None:
         for _ in range(_ATTEMPTS_FOR_A_KIND):
             target = self.scene.draws.choice(self.scene.ties_of_kind[kind])
             if not self.edited.isdisjoint(target.figures()):
                 continue
-            if slip := make_slip(self.scene, target, self.planters):
-                edits, cause = slip
-                if self.evidence.isdisjoint(edits) and (broken := self._apply(edits, target)):
-                    self.planted.append((cause, broken))
-                    self.edited.update(edits)
-                    self.evidence.update(figure for tie in broken for figure in tie.figures())
-                    return
+            slip = make_slip(self.scene, target, self.planters)
+            if slip is None or not self.evidence.isdisjoint(slip.edits):
+                continue
+            if broken := self._apply(slip.edits, target):
+                self.planted.append((slip.cause, broken))
+                self.edited.update(slip.edits)
+                self.evidence.update(figure for tie in broken for figure in tie.figures())
+                self.omitted += [slip.omits] if slip.omits else []
+                return
 
     def _apply(self, edits: Edits, target: Tie) -> list[Tie] | None:
         """The ties that the edits break, the target first; or None, with the edits undone."""

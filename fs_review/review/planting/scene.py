@@ -76,7 +76,9 @@ class Scene:
 
     def label(self, figure: Figure) -> str:
         table, line = self.places[figure]
-        return f"a figure in {table.title}" if table.prose else f"{line.label} ({table.title})"
+        if table.prose:
+            return f"a figure in {table.title}"
+        return f"{line.label or 'An unlabelled total'} ({table.title})"
 
     def parts(self, figure: Figure) -> list[Term]:
         """What a total sums; nothing for any other figure."""

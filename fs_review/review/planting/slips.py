@@ -11,7 +11,7 @@ from typing import NamedTuple
 from fs_review.review.planting.scene import SUM_KINDS, Edits, Scene, combined
 from fs_review.tieout.checks import Tie
 from fs_review.tieout.checks.tie import ratio
-from fs_review.tieout.model import Figure, Number
+from fs_review.tieout.model import Figure, Line, Number
 
 # Percentages of the slips that could go that way.
 _STAYS_IN_ITS_CELL = 25
@@ -38,6 +38,10 @@ class Slip(NamedTuple):
     cause: str
     # The error lies behind a total of the tie, and reaches it only by being carried.
     must_carry: bool = False
+    # The edits are complete, and plausible as they stand.
+    finished: bool = False
+    # A line whose figures the edits bring to nil, and which is then not printed.
+    omits: Line | None = None
 
 
 class Planter(NamedTuple):
@@ -46,23 +50,28 @@ class Planter(NamedTuple):
     kinds: tuple[str, ...]
     # How often it is tried, beside the other planters of a kind.
     weight: int
+    # Its kinds are broken in no other way.
+    alone: bool = False
 
 
-def planter(*kinds: str, weight: int) -> Callable[[Callable[[Scene, Tie], Slip | None]], Planter]:
-    return lambda slip: Planter(slip, kinds, weight)
+def planter(
+    *kinds: str, weight: int, alone: bool = False
+) -> Callable[[Callable[[Scene, Tie], Slip | None]], Planter]:
+    return lambda slip: Planter(slip, kinds, weight, alone)
 
 
-def make_slip(scene: Scene, tie: Tie, planters: tuple[Planter, ...]) -> tuple[Edits, str] | None:
+def make_slip(scene: Scene, tie: Tie, planters: tuple[Planter, ...]) -> Slip | None:
     slip = scene.draws.choice(_by_weight(planters, tie.kind)).slip(scene, tie)
-    if slip is None:
-        return None
+    if slip is None or slip.finished:
+        return slip
     edits, spread = _spread(scene, tie, slip)
-    return (edits, f"{slip.cause}{spread}.") if scene.is_plausible(edits) else None
+    return Slip(edits, f"{slip.cause}{spread}.") if scene.is_plausible(edits) else None
 
 
 @cache
 def _by_weight(planters: tuple[Planter, ...], kind: str) -> list[Planter]:
-    fitting = (each for each in planters if not each.kinds or kind in each.kinds)
+    fitting = [each for each in planters if not each.kinds or kind in each.kinds]
+    fitting = [each for each in fitting if each.alone] or fitting
     return [each for each in fitting for _ in range(each.weight)]
 
 
@@ -169,7 +178,7 @@ def line_omitted_or_doubled(scene: Scene, tie: Tie) -> Slip | None:
     )
     omitted = scene.draws.chance(_OMITTED)
     change = sign * part.value * (-1 if omitted else 1)
-    label = scene.places[part][1].label
+    label = scene.places[part][1].label or "an unlabelled subtotal"
     how = f"leaves out {label}" if omitted else f"counts {label} twice"
     return Slip({total: change}, f"{scene.label(total)} {how}")
 

@@ -1,11 +1,15 @@
 """One comparison of printed figures, with its rounding."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
 from fs_review.core.money import divide_rounded
 from fs_review.tieout.model import Figure, Number, Term, size
+
+# Amounts this many times apart differ by a unit, and not in their digits.
+_UNITS_APART = 300
 
 
 @dataclass(slots=True, eq=False)
@@ -53,6 +57,59 @@ class Tie:
     def is_broken(self) -> bool:
         gap = self.gap()
         return gap != 0 and size(gap) > self.tolerance()
+
+
+class UnsignedRatio(Tie):
+    """A percentage in prose, where a word gives the direction."""
+
+    __slots__ = ()
+
+    def expected_value(self) -> Number:
+        return size(super().expected_value())
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Quotation(Tie):
+    """An unsigned amount in prose, in a unit of its own. The gap is in the tables' units."""
+
+    unit: Figure
+
+    def figures(self) -> list[Figure]:
+        return [*Tie.figures(self), self.unit]
+
+    def expected_value(self) -> Number:
+        return size(total(self.expected))
+
+    def has_right_unit(self) -> bool:
+        return self._factor() == Decimal(self.unit.value) / self.counterpart.scale
+
+    def quoted(self) -> Number:
+        return self.subject.value * self._factor()
+
+    def gap(self) -> Number:
+        return self.quoted() - self.expected_value()
+
+    def tolerance(self) -> Number:
+        steps = sum([figure.step for _, figure in self.expected])
+        return (self.subject.step * self._factor() + steps) / 2
+
+    def _factor(self) -> Decimal:
+        """A wrong unit is a defect of its own, so the digits are read in the one that fits."""
+        factor = Decimal(self.unit.value) / self.counterpart.scale
+        quoted, true = self.subject.value * factor, self.expected_value()
+        if quoted > _UNITS_APART * true:
+            return factor / 1000
+        return factor * 1000 if true > _UNITS_APART * quoted else factor
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Assertion(Tie):
+    """A word or a note number, which is right or wrong. Its gap is the amount that it is about."""
+
+    holds: Callable[[], bool]
+
+    def gap(self) -> Number:
+        return 0 if self.holds() else size(total(self.expected))
 
 
 def total(terms: list[Term]) -> Number:

@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from fs_review.tieout.model import Cell, Line, Statements, Table
-from fs_review.tieout.text import format_number, sentence_parts
+from fs_review.tieout.text import cites_notes, format_number, sentence_parts
 
 _DEEPEST_INDENT = 4
 
@@ -45,6 +45,7 @@ def _section(table: Table, position: int, negatives: str, marks: Marks) -> str:
         body = "".join(lines)
     else:
         heads = "".join(f'<th scope="col">{escape(column.label)}</th>' for column in table.columns)
+        heads = '<th scope="col">Note</th>' * cites_notes(table) + heads
         rows = (_row(table, position, row, negatives, marks) for row in range(len(table.lines)))
         body = (
             f'<div class="scroll" tabindex="0"><table>\n<thead><tr><td></td>{heads}</tr></thead>\n'
@@ -61,12 +62,14 @@ def _row(table: Table, position: int, row: int, negatives: str, marks: Marks) ->
     line = table.lines[row]
     indent = f"indent-{min(line.indent, _DEEPEST_INDENT)}"
     if not line.figures:
-        width = len(table.columns) + 1
+        width = len(table.columns) + 1 + cites_notes(table)
         return (
             f'<tr class="heading"><th colspan="{width}" class="{indent}">'
             f"{escape(line.label)}</th></tr>\n"
         )
     cells = []
+    if cites_notes(table):
+        cells.append(f'<td class="note">{line.note.value if line.note else ""}</td>')
     for column, figure in enumerate(line.figures):
         text = format_number(figure.value, negatives) if figure else ""
         shown = _figure(text, Cell(position, row, column), marks) if figure else ""

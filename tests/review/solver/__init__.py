@@ -5,7 +5,7 @@ convention. It reports every break under every kind, so a full score also shows 
 accepts every true answer.
 """
 
-from . import casting, narrative, notes, primary, rollforwards
+from . import annual, casting, narrative, notes, primary, rollforwards
 from .reading import read_report
 
 __all__ = ["solve"]
@@ -15,6 +15,8 @@ RULES = (*casting.RULES, *rollforwards.RULES, *primary.RULES, *notes.RULES, *nar
 
 def solve(prompt, call):
     """Return the arguments of submit_findings. `call(name, arguments)` runs a reading tool."""
+    if "\n- note_reference_error: " in prompt:
+        return annual.solve(prompt, call)
     report = read_report(prompt, call)
     return {
         "findings": [
