@@ -2,8 +2,8 @@
 
 import sys
 
-from fs_review.cli.serve import serve
 from fs_review.audit.environment import FS_AUDIT
+from fs_review.cli.serve import serve
 from fs_review.core.environment import Environment
 from fs_review.reconcile.environment import SPREADSHEET_OPS
 from fs_review.review.environment import review_environment

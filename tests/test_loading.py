@@ -27,7 +27,7 @@ def test_format_1_specs_open():
     ("arguments", "keywords", "cause"),
     [
         (("audit", "test", 0), {}, "no environment is named 'audit'"),
-        (("fs-review", "test-6", 0), {}, "no split 'test-6'"),
+        (("fs-review", "test-9", 0), {}, "no split 'test-9'"),
         (("fs-review", "test", 4), {}, "index 4 is past the end"),
         (("spreadsheet-ops", "test", 24), {}, "index 24 is past the end"),
         (("fs-review", "test-1", -1), {}, "index must be a whole number"),

@@ -142,8 +142,10 @@ def _place(section, rows):
     for row, following in zip(rows, [*rows[1:], None], strict=True):
         # A subtotal may stand out of a section that then goes on.
         goes_on = following and (
-            (re.search("^cash generated [fb]|^total .*(revenue|turnover)", row.label.lower())
-            and section in ("cash flows", "segments"))
+            (
+                re.search("^cash generated [fb]|^total .*(revenue|turnover)", row.label.lower())
+                and section in ("cash flows", "segments")
+            )
             or (section == "balance" and meaning("equity section", following.label) == "nci")
         )
         while headings and headings[-1].depth >= row.depth + bool(goes_on):

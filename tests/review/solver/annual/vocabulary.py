@@ -80,7 +80,8 @@ EQUITY = {
     "share capital": "^(common|capital) stock|(share|issued|subscribed) capital",
     "paid-in": "paid-in|excess of par|capital reserves|surplus",
     "treasury": "treasury|own shares",
-    "retained": "(retained|reinvested|accumulated) (earnings|profits)|loss account|revenue reserves",
+    "retained": "(retained|reinvested|accumulated) (earnings|profits)|loss account"
+    "|revenue reserves",
     "other reserves": "other comprehensive|reserves$(?<!and reserves)",
 }
 ROLL = {
