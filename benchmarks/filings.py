@@ -1,10 +1,9 @@
-"""How well `fs-review check` and `import` do on a folder of real filings.
+"""How well `fs-review check` does on a folder of real filings.
 
 python -m benchmarks.filings [FOLDER] [--changes N]
 """
 
 import argparse
-import asyncio
 import os
 import statistics
 import subprocess
@@ -15,8 +14,6 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.filings_changes import changed_copies
-from benchmarks.filings_served import served_rewards
-from fs_review import cli
 from fs_review.core.errors import InputError
 from fs_review.readers import read_statements
 from fs_review.tieout.tie_out import tie_out
@@ -79,12 +76,6 @@ def catch_changes(reports, count, scratch):
     print(f"Changed figures caught: {share(count - missed.total(), count)}")
 
 
-def import_all(paths, folder):
-    if cli.main(["import", *map(str, paths), "--out", str(folder)]) == 0:
-        rewards = asyncio.run(served_rewards(folder))
-        print(f"Served, with the reference scoring 1.0: {share(rewards.count(1.0), len(rewards))}")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", nargs="?", type=Path, default=FOLDER)
@@ -98,7 +89,6 @@ def main():
         time_command(reports)
         with tempfile.TemporaryDirectory() as scratch:
             catch_changes(reports, options.changes, Path(scratch))
-            import_all(list(reports), Path(scratch) / "filings")
 
 
 if __name__ == "__main__":

@@ -122,11 +122,12 @@ def _import_statements(options: argparse.Namespace, draft: Draft) -> str:
         for path in bar:
             try:
                 statements = read_named_statements(path, options)
-                tasks = make_tasks(statements, options.variants, options.seed)
+                source = statements_source(statements, path)
+                tasks = make_tasks(statements, source.company, options.variants, options.seed)
             except InputError as error:
                 bar.write(f"Skipped {path}: {str(error).removeprefix(f'{path}: ')}")
                 continue
-            draft.add("fs-review", statements_source(statements, path), tasks)
+            draft.add("fs-review", source, tasks)
             files += 1
             clean |= {digest(task) for task in tasks if not task["defects"]}
     if not files:

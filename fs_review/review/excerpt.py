@@ -1,5 +1,6 @@
 """The part of a real set of statements that a task prints: only what some check covers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
@@ -8,11 +9,14 @@ from fractions import Fraction
 from fs_review.review.stored import open_statements, store_statements
 from fs_review.tieout.checks import Tie, find_ties
 from fs_review.tieout.checks.tie import total
-from fs_review.tieout.model import Figure, Line, Statements, Table
+from fs_review.tieout.model import Column, Figure, Line, Statements, Table
 from fs_review.tieout.tie_out import is_repeat
 
 # The statements that a selection leaves out, by the prefix of their roles.
 _SELECTIONS = ((), ("equity.", "comprehensive."), ("equity.",), ("comprehensive.",))
+_MARKS = str.maketrans("|“”", '/""')
+# A column worked out from the others in a way that no check follows, so that new figures would not.
+_DERIVED = re.compile(r"\b(percent(age)?|increase|decrease|variance|change)\b", re.I)
 
 
 def excerpts(statements: Statements) -> Iterator[Statements]:
@@ -54,13 +58,20 @@ def _is_kept(table: Table, left_out: tuple[str, ...]) -> bool:
 
 
 def _trimmed(statements: Statements) -> Statements:
+    for table in statements.tables:
+        if kept := [i for i, column in enumerate(table.columns) if not _is_derived(table, column)]:
+            _keep_columns(table, kept)
     _withdraw_loose_ratios(statements)
     compared = {figure for tie in find_ties(statements) for figure in tie.figures()}
     for table in statements.tables:
         _drop_columns(table, compared)
         _drop_lines(table, compared)
         for line in table.lines:
-            line.label = line.label or ("Subtotal" if line.terms else "Unlabelled")
+            line.label = _plain(line.label) or ("Subtotal" if line.terms else "Unlabelled")
+        for column in table.columns:
+            column.label = _plain(column.label)
+        table.title, table.caption = _plain(table.title), _plain(table.caption)
+    statements.caption = _plain(statements.caption)
     statements.tables = [table for table in statements.tables if table.lines]
     titles: Counter[str] = Counter()
     for table in statements.tables:
@@ -69,6 +80,12 @@ def _trimmed(statements: Statements) -> Statements:
             table.title += f" ({titles[table.title]})"
     even_out_digits(statements)
     return statements
+
+
+def _plain(text: str) -> str:
+    """One line that cannot end a cell, nor the quotation in which the scope names it."""
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return " ".join(printable.translate(_MARKS).split())
 
 
 def _withdraw_loose_ratios(statements: Statements) -> None:
@@ -93,6 +110,16 @@ def _is_close(tie: Tie) -> bool:
 def _drop_columns(table: Table, compared: set[Figure]) -> None:
     rows = [line.figures for line in table.lines if line.figures]
     kept = [i for i in range(len(table.columns)) if any(row[i] in compared for row in rows)]
+    _keep_columns(table, kept)
+
+
+def _is_derived(table: Table, column: Column) -> bool:
+    if any(each.terms for each in table.columns):
+        return False
+    return "%" in column.label or (not column.component and bool(_DERIVED.search(column.label)))
+
+
+def _keep_columns(table: Table, kept: list[int]) -> None:
     table.columns = [table.columns[index] for index in kept]
     for column in table.columns:
         column.terms = [(sign, kept.index(index)) for sign, index in column.terms if index in kept]

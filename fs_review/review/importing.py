@@ -1,15 +1,20 @@
-"""Turn real statements that tie out into tasks: a clean one, and variants with planted defects."""
+"""Turn real statements that tie out into tasks, each with its own names, dates and figures."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
+from itertools import combinations
 from pathlib import Path
 
 from fs_review.core.errors import InputError
 from fs_review.core.seeding import Stream, digest
 from fs_review.core.sources import Source
+from fs_review.review.dating import spell_out_dates, time_of
 from fs_review.review.excerpt import copy_of, even_out_digits, excerpts
 from fs_review.review.planting import plant_defects
 from fs_review.review.prompt import Brief, write_prompt
+from fs_review.review.redrawing import Redrawer
+from fs_review.review.renaming import Renamer, company_named_in
 from fs_review.review.scope import describe_scope
 from fs_review.review.stored import (
     UNNAMED,
@@ -19,94 +24,117 @@ from fs_review.review.stored import (
     store_task,
 )
 from fs_review.tieout.checks import CHECKS, find_ties
-from fs_review.tieout.key import Defect
 from fs_review.tieout.model import Figure, Statements, size
 from fs_review.tieout.tie_out import tie_out
 
 # One clean task to six variants is about the share of clean tasks in the generated splits.
 _VARIANTS_FOR_A_CLEAN_TASK = 6
 _MOST_DEFECTS = 3
-_ATTEMPTS = 30
-# Smaller figures are often equal by chance.
+# Draws of the figures for one task, and tries at planting in each.
+_DRAWS = 20
+_PLANTINGS = 5
+# Smaller figures are often equal by chance, so their labels must agree too.
 _FEWEST_TWIN_DIGITS = 100
 
 
 def statements_source(statements: Statements, path: Path) -> Source:
-    company = "" if statements.entity in (path.stem, UNNAMED) else statements.entity
+    is_unnamed = statements.entity in (path.stem, UNNAMED)
+    company = company_named_in(statements) if is_unnamed else statements.entity
     return source_of_statements(next(excerpts(statements)), company).read_from(path)
 
 
-def make_tasks(statements: Statements, variants: int, seed: int) -> list[Json]:
+def make_tasks(statements: Statements, company: str, variants: int, seed: int) -> list[Json]:
     """Raises InputError, with the reason, for statements that cannot give an honest key."""
     if findings := tie_out(statements).findings:
         kinds = ", ".join(dict.fromkeys(finding.kind for finding in findings))
         raise InputError(f"it does not tie out ({kinds}); fs-review check shows where")
-    wanted = -(-variants // _VARIANTS_FOR_A_CLEAN_TASK)
-    chosen = [excerpt for excerpt in excerpts(statements) if excerpt.tables][:wanted]
-    tasks = []
-    for position, excerpt in enumerate(chosen):
-        tasks += _tasks_of(excerpt, len(range(position, variants, len(chosen))), seed)
+    groups = -(-variants // _VARIANTS_FOR_A_CLEAN_TASK)
+    name = digest(store_statements(statements))
+    renamer = Renamer(statements, company, Stream("import", name, seed))
+    chosen = [excerpt for excerpt in excerpts(statements) if excerpt.tables][:groups]
+    patterns = [_Pattern(excerpt, renamer) for excerpt in chosen]
+    tasks: list[Json] = []
+    # A clean task and its variants print the same selection, so the selection says nothing.
+    for group in range(groups if patterns else 0):
+        pattern, draws = patterns[group % len(patterns)], Stream("import", name, seed, group)
+        counts = [draws.between(1, _MOST_DEFECTS) for _ in range(group, variants, groups)]
+        made = [pattern.task(count, draws) for count in draws.shuffled([0, *counts])]
+        if any(task and task["defects"] for task in made):
+            tasks += filter(None, made)
     if not tasks:
         raise InputError("too little of it could be checked to plant a defect in")
     return tasks
 
 
-def _tasks_of(clean: Statements, variants: int, seed: int) -> list[Json]:
-    ties = find_ties(clean)
-    counts = Counter(tie.kind for tie in ties)
-    brief = Brief(
-        tuple(check for check in CHECKS.values() if check.kind in counts),
-        _MOST_DEFECTS,
-        rounded=any(figure.step for _, figure in clean.cells()),
-        conventions=describe_scope(clean, ties),
-    )
-    made = [*_variants(clean, brief.kinds, variants, seed)]
-    return [
-        store_task(statements, write_prompt(statements, brief), brief.kinds, defects)
-        for statements, defects in ([(clean, []), *made] if made else [])
-    ]
+class _Pattern:
+    """One selection of the statements, from which any number of tasks can be drawn."""
+
+    def __init__(self, excerpt: Statements, renamer: Renamer) -> None:
+        kinds = {tie.kind for tie in find_ties(excerpt)}
+        self._checks = tuple(check for check in CHECKS.values() if check.kind in kinds)
+        twins = list(_twins(excerpt))
+        self._inseparable = _never_compared(excerpt, twins)
+        self._redrawer = Redrawer(excerpt, twins)
+        self._renamer = renamer
+
+    def task(self, count: int, draws: Stream) -> Json | None:
+        """With up to `count` defects, and with none only if `count` is 0."""
+        kinds = [check.kind for check in self._checks]
+        for _ in range(_DRAWS):
+            if (redrawn := self._redrawer.draw(draws)) is None:
+                continue
+            statements = redrawn.statements
+            self._renamer.rename(statements, redrawn.factor, draws)
+            spell_out_dates(statements)
+            brief = Brief(
+                self._checks,
+                _MOST_DEFECTS,
+                rounded=any(figure.step for _, figure in statements.cells()),
+                conventions=describe_scope(statements, find_ties(statements)),
+            )
+            for _ in range(_PLANTINGS):
+                copy = copy_of(statements)
+                defects = plant_defects(copy, kinds, count, draws)
+                sizes = [size(figure.value) for _, figure in copy.cells()]
+                parted = any(sizes[one] != sizes[other] for one, other in self._inseparable)
+                if (defects or not count) and not parted and even_out_digits(copy):
+                    return store_task(copy, write_prompt(copy, brief), kinds, defects)
+        return None
 
 
-def _variants(
-    clean: Statements, kinds: tuple[str, ...], variants: int, seed: int
-) -> Iterator[tuple[Statements, list[Defect]]]:
-    name = digest(store_statements(clean))
-    twins = _untied_twins(clean)
-    seen = set()
-    for variant in range(variants):
-        count = Stream("import", name, seed, variant).between(1, _MOST_DEFECTS)
-        for attempt in range(_ATTEMPTS):
-            copy = copy_of(clean)
-            draws = Stream("import", name, seed, variant, attempt)
-            defects = plant_defects(copy, kinds, count, draws)
-            values = tuple(figure.value for _, figure in copy.cells())
-            parted = any(size(values[one]) != size(values[other]) for one, other in twins)
-            if defects and not parted and values not in seen and even_out_digits(copy):
-                seen.add(values)
-                yield copy, defects
-                break
+def _twins(statements: Statements) -> Iterator[tuple[int, int]]:
+    """Pairs of figures, by position, that are printed alike for one date: probably one amount."""
+    ties = find_ties(statements)
+    # A per-share amount follows its own share count, and so do the parts that add up to it.
+    ratios = {tie.subject for tie in ties if tie.per}
+    ratios.update(*(t.figures() for t in ties if not t.per and not ratios.isdisjoint(t.figures())))
+    alike: defaultdict[object, list[tuple[int, date | None]]] = defaultdict(list)
+    for position, (cell, figure) in enumerate(statements.cells()):
+        table = statements.tables[cell.table]
+        line, column = table.lines[cell.line], table.columns[cell.column]
+        period = line.period or column.period
+        is_small = size(figure.value) < _FEWEST_TWIN_DIGITS * (figure.step or 1)
+        name = (line.label.casefold(), column.component) if is_small else None
+        if figure.value and figure not in ratios:
+            day = period and time_of(line.role or "", period).end
+            alike[size(figure.value), name].append((position, day))
+    for group in alike.values():
+        for (one, day), (other, other_day) in combinations(group, 2):
+            if day == other_day or not day or not other_day:
+                yield one, other
 
 
-def _untied_twins(statements: Statements) -> list[tuple[int, int]]:
-    """Pairs of figures, by position, that two tables print alike and that no check compares.
-
-    They are probably one amount. An edit to only one would be a real break outside the key.
-    """
+def _never_compared(statements: Statements, twins: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The twins in two tables that no check compares. To part them is a break outside the key."""
     linked: dict[Figure, set[Figure]] = {}
     for tie in find_ties(statements):
         if len(figures := tie.figures()) == 2:
             group = set(figures).union(*(linked.get(figure, ()) for figure in figures))
             linked.update(dict.fromkeys(group, group))
     cells = list(statements.cells())
-    alike: dict[object, list[int]] = {}
-    for position, (_, figure) in enumerate(cells):
-        if size(figure.value) >= _FEWEST_TWIN_DIGITS * (figure.step or 1):
-            alike.setdefault(size(figure.value), []).append(position)
     return [
         (one, other)
-        for positions in alike.values()
-        for one in positions
-        for other in positions
-        if cells[one][0].table < cells[other][0].table
+        for one, other in twins
+        if cells[one][0].table != cells[other][0].table
         and cells[other][1] not in linked.get(cells[one][1], ())
     ]

@@ -4,12 +4,15 @@ A reader cannot tie everything that the rules describe. Whatever it left untied 
 scope here, so that an agent which keeps to the prompt is never marked wrong for a true finding.
 """
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import combinations, product
+from operator import attrgetter
 
+from fs_review.review.dating import is_balance, period_words, time_of
 from fs_review.tieout.checks import Tie
-from fs_review.tieout.model import Column, Figure, Line, Period, Statements, Table, Term
+from fs_review.tieout.model import Column, Figure, Line, Period, Statements, Table
 
 _DOWN = (
     "casting_error",
@@ -21,16 +24,14 @@ _DOWN = (
 _ACROSS = "cross_casting_error"
 _BALANCE = "unbalanced_balance_sheet"
 _WITHIN_A_TABLE = (*_DOWN, _ACROSS, _BALANCE)
-_PLAINLY_A_TOTAL = re.compile(r"total\b|.*\b(operating|investing|financing) activities$", re.I)
 _GENERAL = (
-    "These are real statements, less the lines that no rule covers. The list below is the whole"
+    "These statements leave out the lines that no rule covers. The list below is the whole"
     " scope: do not report a sum or a comparison that it does not name, even where a rule's"
     " wording would cover it. Numbers inside labels are out of scope too.",
-    "Skip a sum where its total is blank, or all of its parts are. Unless a formula is given for"
-    " it, a total adds the lines of its section with their printed signs, and a closing balance"
-    " adds the movements above it to the balance before them. “A” to “B” adds those two lines and"
-    " the lines between. In every sum, lines that a subtotal or a closing balance has taken in are"
-    " not counted again.",
+    "Skip a sum where its total is blank, or all of its parts are. A formula takes each line with"
+    " its printed sign. “A” to “B” adds those two lines and the lines between, less any that a"
+    " subtotal or a closing balance among them has taken in. A formula of columns holds in each"
+    " row of money amounts.",
     "A comparison is made for the dates or periods given with it, between whichever of its sides"
     " are printed for the same one. An opening balance has the date on which the period before it"
     " ends. In a ratio, scale each figure as its caption or label says.",
@@ -38,7 +39,7 @@ _GENERAL = (
 
 
 def describe_scope(statements: Statements, ties: Sequence[Tie]) -> tuple[str, ...]:
-    """Call it before planting: the words are then the same for a clean task and its variants."""
+    """Call it before planting, so that no word can depend on a defect."""
     sums = {tie.stated[0][1]: tie.kind for tie in ties if tie.kind in _DOWN}
     lines = [*_GENERAL]
     lines += filter(None, (_describe_sums(table, sums) for table in statements.tables))
@@ -53,7 +54,7 @@ def _describe_balance(statements: Statements, ties: Sequence[Tie]) -> Iterator[s
         for line in table.lines
         for figure in filter(None, line.figures)
     }
-    pairs = (f"{_side(tie.stated, names)} = {_side(tie.expected, names)}" for tie in ties)
+    pairs = (_equation(tie, names) for tie in ties)
     if listed := "; ".join(dict.fromkeys(pairs)):
         yield f"Comparisons under {_BALANCE}. At each date of the balance sheet: {listed}."
 
@@ -65,8 +66,8 @@ def _describe_sums(table: Table, sums: dict[Figure, str]) -> str:
         if kinds:
             by_kind.setdefault(" or ".join(sorted(kinds)), []).append(_total(table, line))
     across = [
-        f"“{column.label}” = "
-        + _formula([(sign, f"“{table.columns[index].label}”") for sign, index in column.terms])
+        f"{_heading(table, column)} = "
+        + _formula([(sign, _heading(table, table.columns[i])) for sign, i in column.terms])
         for column in table.columns
         if column.terms
     ]
@@ -79,14 +80,9 @@ def _describe_sums(table: Table, sums: dict[Figure, str]) -> str:
 def _total(table: Table, line: Line) -> str:
     name = _name(table, line)
     parts = [part for _, part in line.terms]
-    if all(sign > 0 for sign, _ in line.terms) and parts == _open_lines(table, parts[0], line):
-        rolls = ".closing" in (line.role or "") and line.role != "cash_flow.closing"
-        is_plain = len(parts) > 2 and _PLAINLY_A_TOTAL.match(line.label)
-        if rolls or (is_plain and _opens_section(table, parts[0])):
-            return name
-        if len(parts) > 3:
-            first, last = _name(table, parts[0]), _name(table, parts[-1])
-            return f"{name} = {first} to {last}"
+    is_run = len(parts) > 3 and parts == _open_lines(table, parts[0], line)
+    if is_run and all(sign > 0 for sign, _ in line.terms):
+        return f"{name} = {_name(table, parts[0])} to {_name(table, parts[-1])}"
     return f"{name} = {_formula([(sign, _name(table, part)) for sign, part in line.terms])}"
 
 
@@ -97,18 +93,18 @@ def _open_lines(table: Table, first: Line, total: Line) -> list[Line]:
     return [line for line in between if line.figures and line not in summed]
 
 
-def _opens_section(table: Table, line: Line) -> bool:
-    while line.terms and table.lines.index(line.terms[0][1]) < table.lines.index(line):
-        line = line.terms[0][1]
-    position = table.lines.index(line)
-    return position == 0 or not table.lines[position - 1].figures
-
-
 def _name(table: Table, line: Line) -> str:
     namesakes = [other for other in table.lines if other.label == line.label and other.figures]
-    if len(namesakes) == 1:
-        return f"“{line.label}”"
-    return f"“{line.label}” (no. {namesakes.index(line) + 1} of that name)"
+    return _among(line, namesakes)
+
+
+def _heading(table: Table, column: Column) -> str:
+    return _among(column, [other for other in table.columns if other.label == column.label])
+
+
+def _among(one: Line | Column, namesakes: Sequence[Line | Column]) -> str:
+    number = f" (no. {namesakes.index(one) + 1} of that name)" if len(namesakes) > 1 else ""
+    return f"“{one.label}”{number}"
 
 
 def _formula(terms: list[tuple[int, str]]) -> str:
@@ -116,44 +112,86 @@ def _formula(terms: list[tuple[int, str]]) -> str:
 
 
 class _Comparisons:
+    """Each wording names exactly the ties that are graded: the shortest that does is used."""
+
     def __init__(self, statements: Statements) -> None:
-        # Each figure that has a role: where it stands, and its date or period.
+        # A figure's row or column, which its date narrows down; and its very cell.
         self._places: dict[Figure, str] = {}
-        self._rows: dict[Figure, str] = {}
+        self._cells: dict[Figure, str] = {}
         self._times: dict[Figure, Period] = {}
+        self._printed: defaultdict[str, list[Figure]] = defaultdict(list)
         for table in statements.tables:
-            for line in table.lines:
-                for column, figure in zip(table.columns, line.figures, strict=False):
-                    if figure and line.role and (period := line.period or column.period):
-                        self._places[figure] = _place(table, line, column)
-                        self._rows[figure] = _row(table, line, column)
-                        self._times[figure] = _time(line.role, period)
+            headings = [_heading(table, column) for column in table.columns]
+            for line in filter(attrgetter("role"), table.lines):
+                name = _name(table, line) if line.figures else ""
+                for column, heading, figure in zip(
+                    table.columns, headings, line.figures, strict=False
+                ):
+                    if figure is None:
+                        continue
+                    self._cells[figure] = f"{name} in the column {heading} [{table.title}]"
+                    if line.period:
+                        # One statement whose rows carry the dates may run over several tables.
+                        row = "each balance" if is_balance(line.role) else f"“{line.label}”"
+                        self._places[figure] = f"{row} in the column {heading}"
+                    else:
+                        self._places[figure] = f"{name} [{table.title}]"
+                    self._printed[self._places[figure]].append(figure)
+                    if period := line.period or column.period:
+                        self._times[figure] = time_of(line.role or "", period)
 
     def describe(self, ties: Sequence[Tie]) -> Iterator[str]:
         for kind in dict.fromkeys(tie.kind for tie in ties if tie.kind not in _WITHIN_A_TABLE):
             by_time: dict[str, list[str]] = {}
-            for words, periods in self._comparisons([tie for tie in ties if tie.kind == kind]):
-                by_time.setdefault(_times(periods), []).append(words)
+            for group in self._groups([tie for tie in ties if tie.kind == kind]):
+                for words, periods in self._comparisons(group).items():
+                    by_time.setdefault(_times(periods), []).append(words)
             groups = (f"{when}: {'; '.join(named)}." for when, named in by_time.items())
             yield f"Comparisons under {kind}. {' '.join(groups)}"
 
-    def _comparisons(self, ties: list[Tie]) -> Iterator[tuple[str, set[Period]]]:
-        for group in self._groups(ties):
-            figures = dict.fromkeys(figure for tie in group for figure in tie.figures())
-            places = dict.fromkeys(self._places[figure] for figure in figures)
-            periods = {self._times[tie.expected[0][1]] for tie in group}
-            implied = (f for f, place in self._places.items() if place in places)
-            exact = all(f in figures for f in implied if self._times[f] in periods)
-            if exact and len(places) > 2 and all(len(tie.figures()) == 2 for tie in group):
-                yield " = ".join(places), periods
-                continue
-            pairs: dict[str, set[Period]] = {}
-            names = self._places if exact else self._rows
-            for tie in group:
-                pair = f"{_side(tie.stated, names)} = {_side(tie.expected, names)}"
-                pair += f" ÷ {_side([tie.per], names)}" if tie.per else ""
-                pairs.setdefault(pair, set()).add(self._times[tie.expected[0][1]])
-            yield from pairs.items()
+    def _comparisons(self, group: list[Tie]) -> dict[str, set[Period]]:
+        equal = {frozenset(tie.figures()) for tie in group if _is_plain(tie)}
+        places = [*dict.fromkeys(self._places[f] for tie in group for f in tie.figures())]
+        periods = {self._time(tie) for tie in group}
+        is_chain = len(places) > 2 and all(map(_is_plain, group))
+        if is_chain and all(self._pairs(places, period) <= equal for period in periods):
+            return {" = ".join(places): periods}
+        worded: dict[str, set[Period]] = {}
+        for tie in group:
+            named = [self._places[figure] for figure in tie.figures()]
+            if _is_plain(tie):
+                is_exact = self._pairs(named, self._time(tie)) <= equal
+            else:
+                is_exact = all(
+                    self._found(self._places[figure], self._times[figure]) == [figure]
+                    for figure in tie.figures()
+                )
+            words = self._words(tie, self._places if is_exact else self._cells)
+            worded.setdefault(words, set()).add(self._time(tie))
+        return worded
+
+    def _words(self, tie: Tie, places: dict[Figure, str]) -> str:
+        period = self._time(tie)
+        ends = {Period(None, period.end): " at the end"} if period.start else {}
+        ends |= {Period(None, period.start): " at the start"} if period.start else {}
+        names = {f: places[f] + ends.get(self._times[f], "") for f in tie.figures()}
+        words = _equation(tie, names)
+        return f"{words} ÷ {_formula([(tie.per[0], names[tie.per[1]])])}" if tie.per else words
+
+    def _time(self, tie: Tie) -> Period:
+        times = [self._times[figure] for figure in tie.figures()]
+        return next((time for time in times if time.start), times[0])
+
+    def _found(self, place: str, time: Period) -> list[Figure]:
+        """What a reader would take those words to mean."""
+        return [figure for figure in self._printed[place] if self._times.get(figure, time) == time]
+
+    def _pairs(self, places: list[str], time: Period) -> set[frozenset[Figure]]:
+        return {
+            frozenset(pair)
+            for one, other in combinations(places, 2)
+            for pair in product(self._found(one, time), self._found(other, time))
+        }
 
     def _groups(self, ties: list[Tie]) -> list[list[Tie]]:
         """Ties that share a place go together, so that one chain of equals can name them all."""
@@ -167,39 +205,19 @@ class _Comparisons:
         return [members for _, members in groups]
 
 
-def _side(terms: list[Term], names: dict[Figure, str]) -> str:
-    places = [(sign, names[figure]) for sign, figure in terms]
-    return _formula(places) if len(places) > 1 else places[0][1]
+def _is_plain(tie: Tie) -> bool:
+    """Two figures that should be printed alike."""
+    return len(tie.figures()) == 2 and tie.stated[0][0] == tie.expected[0][0]
 
 
-def _row(table: Table, line: Line, column: Column) -> str:
-    part = f" in the column “{column.label}”" if column.component or line.period else ""
-    return f"{_name(table, line)}{part} [{table.title}]"
-
-
-def _place(table: Table, line: Line, column: Column) -> str:
-    if line.period is None:
-        return _row(table, line, column)
-    # The rows carry the dates, and one statement may run over several such tables.
-    is_balance = re.search(r"\.(opening|closing)", line.role or "")
-    row = "each balance" if is_balance else f"“{line.label}”"
-    return f"{row} in the column “{column.label}”"
-
-
-def _time(role: str, period: Period) -> Period:
-    if ".opening" in role and period.start:
-        return Period(None, period.start)
-    return Period(None, period.end) if ".closing" in role else period
+def _equation(tie: Tie, names: dict[Figure, str]) -> str:
+    first = tie.stated[0][0]
+    return " = ".join(
+        _formula([(first * sign, names[figure]) for sign, figure in side])
+        for side in (tie.stated, tie.expected)
+    )
 
 
 def _times(periods: set[Period]) -> str:
     ordered = sorted(periods, key=lambda period: (period.end, period.start or date.min))
-    words = [
-        f"{round((end - start).days / 30.4)} months to {_day(end)}" if start else _day(end)
-        for start, end in ordered
-    ]
-    return f"{'For the' if ordered[0].start else 'At'} {' and '.join(words)}"
-
-
-def _day(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"
+    return f"{'For the' if ordered[0].start else 'At'} {' and '.join(map(period_words, ordered))}"

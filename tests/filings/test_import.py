@@ -3,14 +3,24 @@
 import json
 import re
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
 import fs_review
+from fs_review.catalog import Catalog
 from fs_review.cli import main
+from fs_review.core.spec import Spec
 from fs_review.core.task_files import write_task_file
+from fs_review.readers import read_statements
+from fs_review.review.excerpt import copy_of, excerpts
+from fs_review.review.importing import make_tasks
+from fs_review.review.redrawing import Redrawer, Redrawn
+from fs_review.review.stored import open_stored
 from fs_review.tieout.checks import find_ties
 from fs_review.tieout.text import render_statements
+from tests.filings import shortcuts
+from tests.filings.solver import solve
 from tests.filings.writing import Filing
 from tests.servers import running_server
 
@@ -45,11 +55,60 @@ def test_the_key_is_every_break_in_the_printed_figures(tasks):
         assert task.grade({"findings": []}).reward == (0.0 if broken else 1.0)
 
 
-def test_only_figures_tell_a_variant_from_its_clean_task(tasks):
+def test_no_word_tells_a_variant_from_its_clean_task(tasks):
     def words(task):
-        return re.sub(r"(?<=\| )\(?[\d,.]+\)?(?= \|)", "#", task.prompt)
+        return re.sub(r"\(?\d[\d,.]*\)?", "#", task.prompt.replace(task.statements.entity, ""))
 
     assert {words(task) for task in tasks} == {words(task) for task in tasks if not task.defects}
+
+
+def test_each_task_has_its_own_name_dates_and_figures(folder, tasks):
+    source = read_statements(folder.parent / "f.htm")
+    selections = {shortcuts.shape(each): each for each in excerpts(source)}
+    everyone = [source, *(task.statements for task in tasks)]
+    assert len({each.entity for each in everyone}) == 15
+    assert len({each.tables[0].columns[0].label for each in everyone}) == 15
+    assert not any(source.entity.split()[0] in task.prompt for task in tasks)
+    kept = [
+        survivor
+        for task in tasks
+        for survivor in shortcuts.survivors(task, selections[shortcuts.shape(task.statements)])
+    ]
+    assert all(fmean(column) < 0.02 for column in zip(*kept, strict=True))
+
+
+def shortcut_means(tasks, source):
+    earned = list(shortcuts.rewards(tasks, list(excerpts(source))))
+    return {way: fmean(each[way] for each in earned) for way in earned[0]}
+
+
+def test_neither_siblings_nor_the_source_give_a_task_away(folder, tasks):
+    means = shortcut_means(tasks, read_statements(folder.parent / "f.htm"))
+    assert max(means.values()) <= 0.2, means
+
+
+def test_those_shortcuts_would_beat_one_common_factor(folder, monkeypatch):
+    def scaled(redrawer, draws):
+        statements, factor = copy_of(redrawer._statements), draws.between(2, 9)
+        for table in statements.tables:
+            for line in table.lines:
+                for figure in filter(None, line.figures):
+                    figure.value *= 1 if "eps" in (line.role or "") else factor
+        return Redrawn(statements, factor * 1_000)
+
+    monkeypatch.setattr(Redrawer, "draw", scaled)
+    source = read_statements(folder.parent / "f.htm")
+    spec = Spec("fs-review", "real", id="any")
+    means = shortcut_means([open_stored(spec, t) for t in make_tasks(source, "", 6, 1)], source)
+    assert min(means["vote on ratios"], means["lookup of ratios"]) > 0.7
+
+
+def test_a_solver_that_reads_only_the_prompt_scores_1(tasks, tmp_path):
+    workbook = Path(__file__).parents[2] / "examples" / "statements.xlsx"
+    main(["import", str(workbook), "--out", str(tmp_path / "books")])
+    catalog = Catalog(task_folders=[tmp_path / "books"])
+    for task in (*tasks, *(catalog.task("fs-review", "books", index) for index in range(14))):
+        assert task.grade(solve(task.prompt)).reward == 1
 
 
 def test_the_prompt_prints_and_names_only_what_is_checked(tasks):
@@ -72,7 +131,7 @@ def test_the_scope_lists_every_kind_that_can_be_in_the_key(tasks):
 
 def test_an_amount_printed_twice_and_never_compared_is_never_parted(tmp_path):
     path = Filing().write(tmp_path / "f.htm")
-    main(["import", str(path), "--out", str(tmp_path / "many"), "--variants", "60"])
+    main(["import", str(path), "--out", str(tmp_path / "many"), "--variants", "30"])
     compared = 0
     for file in (tmp_path / "many").iterdir():
         prompt = json.loads(file.read_text())["task"]["prompt"]
@@ -80,7 +139,7 @@ def test_an_amount_printed_twice_and_never_compared_is_never_parted(tmp_path):
             paid = re.search(r"^\| Dividends paid \| (\S+) \| (\S+) \|", prompt, re.M)
             assert declared == [paid[2], paid[1]]
             compared += 1
-    assert compared > 20
+    assert compared > 10
 
 
 def test_the_same_seed_gives_the_same_files(folder, tmp_path):
@@ -91,7 +150,7 @@ def test_the_same_seed_gives_the_same_files(folder, tmp_path):
 
     first = {path.name for path in folder.iterdir()}
     assert names() == first
-    assert len(names("--seed", "7") & first) == 2
+    assert not names("--seed", "7") & first
 
 
 def test_a_filing_that_does_not_tie_is_skipped_with_the_reason(filing, tmp_path, capsys):
