@@ -23,6 +23,12 @@ def validated(kind: type[T], data: object, what: str) -> T:
     return value
 
 
+def as_json(record: object) -> dict[str, Any]:
+    """A dataclass as the JSON object that `validated` reads."""
+    data: dict[str, Any] = _adapter(type(record)).dump_python(record, mode="json")  # type: ignore[arg-type]
+    return data
+
+
 def whole_number(name: str, value: object, least: int = 0) -> int:
     """Also takes numpy's integers, and the 7.0 that a data frame makes of 7."""
     number: Any = value

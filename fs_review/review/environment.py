@@ -10,7 +10,7 @@ from fs_review.review.generator import generate
 from fs_review.review.levels import LEVELS
 from fs_review.review.policies import POLICIES
 from fs_review.review.score import KindGrader, submit_findings
-from fs_review.review.statement_set import StatementSet, fixed_task
+from fs_review.review.statement_set import StatementSet, checked, fixed_task
 from fs_review.review.stored import open_stored, stored_source
 from fs_review.tieout.checks import CHECKS
 
@@ -49,11 +49,12 @@ def _fixed_splits(sets: dict[str, Sequence[StatementSet]], grader: KindGrader) -
         for statement_set in statement_sets:
             if not isinstance(statement_set, StatementSet):
                 raise InputError(f"{split} holds {shown(statement_set)}, not a StatementSet")
-            task_id = statement_set._validated_digest()
+            fixed = checked(statement_set)
+            task_id = fixed.task_id
             if task_id in names:
                 raise InputError(f"set {statement_set.id} repeats set {names[task_id]}")
             names[task_id] = statement_set.id
-            openers[task_id] = partial(fixed_task, statement_set, grader)
+            openers[task_id] = partial(fixed_task, fixed, grader)
         splits.append(Split(split, len(openers), stored=openers))
     return splits
 

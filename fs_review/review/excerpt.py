@@ -1,12 +1,13 @@
 """The part of a real set of statements that a task prints: only what some check covers."""
 
+import pickle
 import re
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from typing import cast
 
-from fs_review.review.stored import open_statements, store_statements
 from fs_review.tieout.checks import Tie, find_ties
 from fs_review.tieout.checks.tie import total
 from fs_review.tieout.model import Column, Figure, Line, Statements, Table
@@ -31,7 +32,8 @@ def excerpts(statements: Statements) -> Iterator[Statements]:
 
 
 def copy_of(statements: Statements) -> Statements:
-    return open_statements(store_statements(statements))
+    """Several times faster than `deepcopy`."""
+    return cast(Statements, pickle.loads(pickle.dumps(statements)))
 
 
 def even_out_digits(statements: Statements) -> bool:

@@ -1,13 +1,17 @@
 """A small set of statements written out in full, as in statements.py."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from datetime import date
-from functools import cached_property
+from typing import Annotated, Literal, NamedTuple, get_args
 
-from fs_review.core.errors import InputError, shown
+from pydantic import AfterValidator, Field, StrictInt, StrictStr
+
+from fs_review.core.errors import InputError
 from fs_review.core.seeding import digest
 from fs_review.core.spec import Spec
+from fs_review.core.validation import validated
 from fs_review.review.prompt import Brief, write_prompt
 from fs_review.review.score import KindGrader
 from fs_review.review.tables import TableBuilder, added
@@ -16,11 +20,24 @@ from fs_review.tieout.checks import CHECKS, find_ties
 from fs_review.tieout.key import Defect, Workings
 from fs_review.tieout.model import Column, Line, Period, Statements, Table
 
-BASIC_KINDS = ("unbalanced_balance_sheet", "retained_earnings_mismatch", "cash_mismatch")
+BasicKind = Literal["unbalanced_balance_sheet", "retained_earnings_mismatch", "cash_mismatch"]
+BASIC_KINDS: tuple[BasicKind, ...] = get_args(BasicKind)
 _BRIEF = Brief(
     tuple(CHECKS[kind] for kind in BASIC_KINDS), most_defects=None, small=True, by_kind_alone=True
 )
-_LARGEST_AMOUNT = 10**15
+
+
+def _require_date(text: str) -> str:
+    with suppress(ValueError):
+        if date.fromisoformat(text).year > 1:
+            return text
+    raise ValueError("year_end must be a date such as 2025-12-31")
+
+
+Text = Annotated[StrictStr, Field(pattern=r"\S")]
+Day = Annotated[StrictStr, AfterValidator(_require_date)]
+Amount = Annotated[StrictInt, Field(ge=-(10**15), le=10**15)]
+Amounts = Mapping[Text, Amount]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,85 +49,69 @@ class StatementSet:
     the key comes from the checks, and a set that disagrees with them is refused.
     """
 
-    id: str
-    company: str
-    year_end: str  # YYYY-MM-DD
-    currency: str = "USD"
+    id: Text
+    company: Text
+    year_end: Day  # YYYY-MM-DD
+    currency: Text = "USD"
 
-    revenue: Mapping[str, int]
-    total_revenue: int
-    expenses: Mapping[str, int]
-    total_expenses: int
-    net_income: int
+    revenue: Amounts
+    total_revenue: Amount
+    expenses: Amounts
+    total_expenses: Amount
+    net_income: Amount
 
-    opening_retained_earnings: int
-    dividends: int
-    closing_retained_earnings: int
+    opening_retained_earnings: Amount
+    dividends: Amount
+    closing_retained_earnings: Amount
 
-    cash: int
-    other_assets: Mapping[str, int]
-    total_assets: int
-    liabilities: Mapping[str, int]
-    total_liabilities: int
-    capital: Mapping[str, int]
-    total_equity: int
-    total_liabilities_and_equity: int
+    cash: Amount
+    other_assets: Amounts
+    total_assets: Amount
+    liabilities: Amounts
+    total_liabilities: Amount
+    capital: Amounts
+    total_equity: Amount
+    total_liabilities_and_equity: Amount
 
-    operating_cash_flow: int
-    investing_cash_flow: int
-    financing_cash_flow: int
-    net_change_in_cash: int
-    opening_cash: int
-    closing_cash: int
+    operating_cash_flow: Amount
+    investing_cash_flow: Amount
+    financing_cash_flow: Amount
+    net_change_in_cash: Amount
+    opening_cash: Amount
+    closing_cash: Amount
 
-    defects: Sequence[str] = ()
-
-    @cached_property
-    def _content(self) -> dict[str, object]:
-        """What is printed. Raises InputError for a field of the wrong type."""
-        content: dict[str, object] = {}
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if field.name != "defects" and (wanted := _wanted_instead(value, field.type)):
-                raise InputError(f"set {self.id}: {field.name} must be {wanted}")
-            content[field.name] = list(value.items()) if isinstance(value, Mapping) else value
-        return {name: value for name, value in content.items() if name not in ("id", "defects")}
-
-    @cached_property
-    def _checked(self) -> tuple[Statements, list[Defect], str]:
-        task_id = digest(self._content)
-        statements = _lay_out(self)
-        return statements, _find_defects(self, statements), task_id
-
-    def _validated_digest(self) -> str:
-        """The task's ID. It comes from the printed content, so it says nothing of the key."""
-        return self._checked[2]
+    defects: Sequence[BasicKind] = ()
 
 
-def fixed_task(statement_set: StatementSet, grader: KindGrader, spec: Spec) -> ReviewTask:
-    statements, defects, _ = statement_set._checked
-    prompt = write_prompt(statements, _BRIEF)
-    return ReviewTask(spec, statements, prompt, BASIC_KINDS, defects, kind_grader=grader)
+class CheckedSet(NamedTuple):
+    # It comes from the printed content, so it says nothing of the key.
+    task_id: str
+    statements: Statements
+    defects: list[Defect]
 
 
-def _wanted_instead(value: object, annotation: object) -> str | None:
-    if annotation is str:
-        return None if isinstance(value, str) and value.strip() else "text"
-    if annotation is int:
-        whole = type(value) is int and abs(value) <= _LARGEST_AMOUNT
-        return None if whole else f"a whole number up to 10^15, not {shown(value)}"
-    if not isinstance(value, Mapping):
-        return f"a dict of labels and amounts, not {shown(value)}"
-    for label, amount in value.items():
-        if wanted := _wanted_instead(label, str) or _wanted_instead(amount, int):
-            return f"a dict of labels and amounts; at {shown(label)} it needs {wanted}"
-    return None
+def checked(source: StatementSet) -> CheckedSet:
+    """Raises InputError for a field of the wrong type, or a set that is not as it declares."""
+    given = {field.name: getattr(source, field.name) for field in fields(source)}
+    validated(StatementSet, given, f"set {source.id}")
+    printed = {
+        name: list(value.items()) if isinstance(value, Mapping) else value
+        for name, value in given.items()
+        if name not in ("id", "defects")
+    }
+    statements = _lay_out(source)
+    return CheckedSet(digest(printed), statements, _find_defects(source, statements))
+
+
+def fixed_task(fixed: CheckedSet, grader: KindGrader, spec: Spec) -> ReviewTask:
+    prompt = write_prompt(fixed.statements, _BRIEF)
+    return ReviewTask(
+        spec, fixed.statements, prompt, BASIC_KINDS, fixed.defects, kind_grader=grader
+    )
 
 
 def _find_defects(source: StatementSet, statements: Statements) -> list[Defect]:
     declared = source.defects
-    if not isinstance(declared, list | tuple) or any(k not in BASIC_KINDS for k in declared):
-        raise InputError(f"set {source.id}: defects must be a list of {', '.join(BASIC_KINDS)}")
     workings = Workings(statements)
     ties = find_ties(statements)
     breaks = [workings.broken(tie) for tie in ties if tie.is_broken()]
@@ -133,11 +134,8 @@ def _find_defects(source: StatementSet, statements: Statements) -> list[Defect]:
 
 
 def _lay_out(source: StatementSet) -> Statements:
-    try:
-        end = date.fromisoformat(source.year_end)
-        start = date(end.year - 1, end.month, 28 if (end.month, end.day) == (2, 29) else end.day)
-    except ValueError:
-        raise InputError(f"set {source.id}: year_end must be a date such as 2025-12-31") from None
+    end = date.fromisoformat(source.year_end)
+    start = date(end.year - 1, end.month, 28 if (end.month, end.day) == (2, 29) else end.day)
     year = [Column(f"Year ended {end}", Period(start, end))]
     tables = [
         _income_statement(source, year),

@@ -5,6 +5,7 @@ told what it could only partly learn: which tasks are siblings, how many defects
 kind that goes with any right difference.
 """
 
+from itertools import pairwise
 from statistics import median
 
 
@@ -30,10 +31,12 @@ def by_ratio(own, others):
 def reward(task, guess, others):
     own = figures(task.statements)
     steps = [float(figure.step or 1) for _, figure in task.statements.cells()]
+    # Per-share amounts do not grow with the rest, and would crowd out the true misses.
+    finest = 0.1 if guess is by_ratio else 0
     misses = [
         (abs(a - b) / max(abs(a), abs(b)), abs(a - b), step)
         for a, b, step in zip(own, guess(own, others), steps, strict=True)
-        if abs(a - b) > 3 * step
+        if abs(a - b) > 3 * step and step >= finest
     ]
     gaps = []
     for _, gap, step in sorted(misses, reverse=True):
@@ -67,6 +70,6 @@ def survivors(task, source):
     next such figure, to within 0.1%."""
     cells = zip(source.cells(), figures(task.statements), strict=True)
     pairs = [(float(f.value), new) for (_, f), new in cells if abs(f.value) >= 100 * (f.step or 1)]
-    for (old, new), (next_old, next_new) in zip(pairs, pairs[1:], strict=False):
+    for (old, new), (next_old, next_new) in pairwise(pairs):
         if abs(old) != abs(next_old):
             yield old == new, abs(new / next_new * next_old / old - 1) < 0.001

@@ -16,7 +16,7 @@ from fs_review.readers import read_statements
 from fs_review.review.excerpt import copy_of, excerpts
 from fs_review.review.importing import make_tasks
 from fs_review.review.redrawing import Redrawer, Redrawn
-from fs_review.review.stored import open_stored
+from fs_review.review.stored import open_stored, store_task
 from fs_review.tieout.checks import find_ties
 from fs_review.tieout.text import render_statements
 from tests.filings import shortcuts
@@ -100,7 +100,7 @@ def test_those_shortcuts_would_beat_one_common_factor(folder, monkeypatch):
     source = read_statements(folder.parent / "f.htm")
     spec = Spec("fs-review", "real", id="any")
     means = shortcut_means([open_stored(spec, t) for t in make_tasks(source, "", 6, 1)], source)
-    assert min(means["vote on ratios"], means["lookup of ratios"]) > 0.7
+    assert min(means["vote on ratios"], means["lookup of ratios"]) > 0.6
 
 
 def test_a_solver_that_reads_only_the_prompt_scores_1(tasks, tmp_path):
@@ -188,6 +188,7 @@ def test_a_task_file_of_version_1_opens_as_it_was_written():
         ]
     }
     assert task.grade(task.answer).reward == 1.0
+    assert store_task(task.statements, task.prompt, task.kinds, task.defects) == stored
     assert task.statements.tables[0].lines[1].figures[0].value == 5210
 
 

@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -54,9 +55,9 @@ def renamed(label, company="Acme Tools Inc.", period=YEAR):
     statements = Statements(company, [table])
     renamer = Renamer(statements, company, Stream(0))
     renamer._years_back = iter([8])
-    draws = Stream(0)
-    draws.between = lambda low, high: 1_000
-    draws.choice = lambda items: "OTHER" if len(items) > 99 else "Inc."
+    draws = SimpleNamespace(
+        between=lambda low, high: 1_000, choice=lambda items: "OTHER" if len(items) > 99 else "Inc."
+    )
     renamer.rename(statements, 2_000, draws)
     assert [line.label for line in table.lines[1:]] == labels[1:]
     assert table.columns[0].period.end == period.end.replace(year=period.end.year - 8)
@@ -74,7 +75,7 @@ def renamed(label, company="Acme Tools Inc.", period=YEAR):
         ("General reserve", "General Widget Corp", "General reserve"),
         ("Marlowe’s plans", "MARLOWES COMPANIES", "NAME plans"),
         ("Purchase of Bolt Works, net", "Acme", "Purchase of OTHER, net"),
-        ("Loan from Birch Bank Ltd", "Acme", "Loan from OTHER Ltd"),
+        ("Loan from Birch Bank Ltd", "Acme", "Loan from OTHER"),
         ("Issue of Class B shares in March", "Acme", "Issue of Class B shares in March"),
     ],
 )
