@@ -114,7 +114,11 @@ def _reconcile(books: Books) -> Reconciliation:
     checks = [(rule.status, rule.check) for rule in rules_in_force(books)]
     outcomes = []
     for row, found in zip(rows, joined.found, strict=True):
-        for status, check in checks:
+        # Where the one settlement has the row's own money, only the pricing could fault it.
+        same = (
+            len(found) == 1 and found[0].amount == row.amount and found[0].currency == row.currency
+        )
+        for status, check in () if same and not books.pricing else checks:
             if reason := check(row, found, books):
                 outcomes.append(Outcome(row, status, found, reason))
                 break

@@ -226,6 +226,8 @@ def test_a_stated_total_must_be_reached(outcome, file):
 def test_no_row_with_money_passes_for_a_title_or_a_note(outcome):
     assert outcome(f"A3,5.00,USD|{SALES}", SALES) == "doubt"
     assert outcome(f"{SALES}|Balance payment,5.00,USD", SALES) == "doubt"
+    assert outcome(f"{SALES}|Total discount,5.00,USD|Total,1.00,2 rows", SALES) == "doubt doubt"
+    assert "has no amount" in outcome(f"{TOP},item|A1,100,USD,Mug|A2,,,Jug", SALES)
     for cell in ("#REF!", "TBD"):
         ledger = f"reference,amount|A1,100.00|Acme Ltd,{cell}"
         assert "line 3, column B" in outcome(ledger, SALES, "--ledger-currency=USD")
@@ -235,7 +237,7 @@ def test_rows_on_a_second_sheet_are_not_passed_over(run, saved, tmp_path):
     header, one, two = TOP.split(","), ["A1", 100, "USD"], ["A2", 30, "USD"]
     path, settled = tmp_path / "a.xlsx", saved(f"{TOP}\nA1,100,USD")
     write_xlsx(path, {"Ledger": [header, one], "More": [two]})
-    assert "sheet 'More' has more rows" in run("reconcile", path, settled).out
+    assert "on sheet 'More' looks like data" in run("reconcile", path, settled).out
     write_xlsx(path, {"Ledger": [header, one], "Summary": [["Month", "Amount"], ["May", 100]]})
     assert run("reconcile", path, settled).status == 0
     write_xlsx(path, {"Ledger": [header, one], "Bank": [header, one]})

@@ -16,7 +16,7 @@ from fs_review.readers.tables.numbers import is_nil, read_number
 
 TOTAL = "a total or balance"
 RECORD = "a header or footer record"
-SPREADSHEET_ERROR = r"#(N/A|NO SAVED VALUE|[A-Z/0_]+[!?]|#+)|Err:\d+"
+SPREADSHEET_ERROR = re.compile(r"#(N/A|NO SAVED VALUE|[A-Z/0_]+[!?]|#+)|Err:\d+")
 _TOTAL_WORDS = re.compile(
     r"(?:(?:grand|sub|net|page|report)[ -]?)?(?:totals?|sum|summe|gesamt\w*|totale|totaal)"
     r"(?:[ :].*)?|(?:(?:opening|closing|beginning|ending|starting|final) )?(?:balance|saldo|solde)"
@@ -76,11 +76,9 @@ def read_body(header: Header, columns: Columns, above: list[Row], rows: Iterator
         for line, cells in above
         if any(map(cell_text, cells))
     ]
-    last: list[Row] = []
-    kept: dict[int, list[Cell]] = {column: [] for column in columns.used()}
+    kept: dict[int, list[Cell]] = {column: [] for column in columns.used}
 
     # One copy of each code, rather than a million.
-    coded = columns.coded
     codes: dict[Cell, Cell] = {}
 
     def keep(batch: list[Row]) -> None:
@@ -99,23 +97,23 @@ def read_body(header: Header, columns: Columns, above: list[Row], rows: Iterator
                 skipped.append(Skipped(numbers[0], reason, cells[0]))
                 return
         lines.extend(numbers)
-        last[:] = batch[-1:]
+        judge.previous = cells[-1]
         for column, values in kept.items():
             part = by_column[column][:-1]
-            values += map(codes.setdefault, part, part) if column in coded else part
+            values += map(codes.setdefault, part, part) if column in columns.coded else part
 
     while batch := list(islice(rows, _BATCH)):
         keep(batch)
     if not lines:
         raise InputError(f"{header.sheet.place(header.line)}: no rows of data follow this header")
-    filled = {at for at, cell in enumerate(last[0][1]) if cell_text(cell)}
+    filled = {at for at, cell in enumerate(judge.previous) if cell_text(cell)}
     ends_bare = len(lines) > 2 and filled <= {*columns.figures, *columns.currencies}
     return Body(lines, dict(kept), skipped, ends_bare)
 
 
 def looks_like_data(columns: Columns, cells: Sequence[Cell]) -> bool:
     """For a row outside the table: it has an amount, a currency and a reference where rows do."""
-    texts = [*map(cell_text, cells), *[""] * (max(columns.used()) + 1)]
+    texts = [*map(cell_text, cells), *[""] * (max(columns.used) + 1)]
     return (
         any(read_number(texts[at]) for at in columns.figures)
         and all(currency_code(texts[at]) for at in columns.currencies[:1])
@@ -132,10 +130,10 @@ class _Judge:
     def __init__(self, header: Header, columns: Columns) -> None:
         self._header = header
         self._columns = columns
-        self._keys = [squeezed(name) for name in header.names]
         self._naming = [at for at in (columns.id, *columns.references) if at is not None]
         self._first = next(column for column, name in enumerate(header.names) if name)
-        self._items = header.matching(["(line)?item.*|sku|product.*"])
+        # The last row of data.
+        self.previous: Sequence[Cell] = ()
         # Columns of codes, with the values that rows of data have had so far.
         coded = [*columns.currencies[:1], *([0] if header.layout.record_type else [])]
         self._vetted: dict[int, set[Cell]] = {column: set() for column in coded}
@@ -167,7 +165,7 @@ class _Judge:
         record = header.layout.record_type
         if record and re.fullmatch("[A-Z]{2}", texts[0]) and texts[0] != record:
             return RECORD
-        if self._repeats_header(texts):
+        if all(squeezed(texts[at]) == squeezed(header.names[at]) for at in columns.figures):
             return "the header again"
         if self._is_total(texts) or self._is_balance(texts):
             return TOTAL
@@ -181,19 +179,14 @@ class _Judge:
                 vetted.add(cells[column])
         return None
 
-    def _repeats_header(self, texts: list[str]) -> bool:
-        return all(squeezed(texts[at]) == self._keys[at] for at in self._columns.figures)
-
     def _is_total(self, texts: list[str]) -> bool:
         """A label such as "Total" with nothing but figures and currencies beside it."""
         label = next((at for at, text in enumerate(texts) if _TOTAL_WORDS.fullmatch(text)), None)
         if label is None:
             return False
         others = {at: text for at, text in enumerate(texts) if text and at != label}
-        if any(at in others for at in self._naming) and " " in texts[label]:
-            # "Total Energies" may be a customer.
-            return False
-        if label not in self._naming and any(at in others for at in self._naming):
+        # "Total Energies" may be a customer.
+        if others.keys() & self._naming and (" " in texts[label] or label not in self._naming):
             return False
         return all(
             read_number(text) or is_nil(text) or currency_code(text) or text.endswith(" rows")
@@ -209,7 +202,10 @@ class _Judge:
     def _is_line_item(self, texts: list[str]) -> bool:
         """An export of orders gives the amount once, and a row with none to each further item."""
         money = (*self._columns.figures, *self._columns.currencies)
-        return any(texts[at] for at in self._items) and not any(texts[at] for at in money)
+        order = [at for at in self._columns.references[:1] if texts[at] and at < len(self.previous)]
+        is_same_order = any(texts[at] == cell_text(self.previous[at]) for at in order)
+        has_items = self._header.matching([".*item.*|sku|product.*"])
+        return is_same_order and bool(has_items) and not any(texts[at] for at in money)
 
     def _is_note(self, texts: list[str]) -> bool:
         """Words where a row should be: no amount, no currency, and no ID at its start."""
@@ -223,9 +219,7 @@ class _Judge:
         if any(currency_code(texts[at]) for at in columns.currencies if at != self._first):
             return False
         start = next(iter(filled.values()))
-        is_wordy = re.search(r"^#\s|[^\W\d]{2}[ :]|\s[^\W\d]{2}", start) or not re.search(
-            r"\d", start
-        )
+        is_wordy = re.search(r"^#\s|[^\W\d]{2}[ :]|\s[^\W\d]{2}|^\D*$", start)
         # Words under the amount's heading are a note only where they start the row.
         return bool(is_wordy) and set(columns.figures).isdisjoint(list(filled)[1:])
 

@@ -1,7 +1,7 @@
 """The bridge from expected to settled, and on to the settlement file's own total."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fs_review.readers.ledgers.pair import Pair
@@ -26,11 +26,13 @@ def bridges(pair: Pair, result: Reconciliation) -> dict[str, list[Step]]:
     matched."""
     steps: defaultdict[tuple[str, str], Step] = defaultdict(Step)
 
-    def add(key: str, rows: Iterable[LedgerRow | Settlement], sign: int = 1) -> None:
+    def add(key: str, rows: Sequence[LedgerRow | Settlement], sign: int = 1) -> None:
+        amounts = defaultdict(list)
         for row in rows:
-            step = steps[row.currency, key]
-            step.amount += sign * row.amount
-            step.rows[type(row) is Settlement] += 1
+            amounts[row.currency].append(row.amount)
+        for code, found in amounts.items():
+            steps[code, key].amount += sign * sum(found)
+            steps[code, key].rows[isinstance(rows[0], Settlement)] += len(found)
 
     books = pair.books
     if pair.ledger_movements:

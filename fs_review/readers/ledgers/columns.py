@@ -1,10 +1,9 @@
 """Which columns of a file are read, and in what role."""
 
 import re
-from dataclasses import dataclass
 
 from fs_review.core.errors import InputError
-from fs_review.readers.ledgers.header import Header, MoneyColumns, Table
+from fs_review.readers.ledgers.header import Header, Table
 from fs_review.readers.ledgers.layouts import ORIGINAL, PLAIN
 from fs_review.readers.ledgers.words import SIGNS, squeezed
 from fs_review.readers.tables import cell_text
@@ -21,73 +20,39 @@ _MAYBE_STATUS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
 class Columns:
-    id: int | None
-    references: list[int]
-    # Where else the reference may stand. The other file's references decide.
-    other_references: list[int]
-    money: list[MoneyColumns]
-    original: MoneyColumns | None
-    type: int | None
-    # What says more of a row whose type is only "adjustment".
-    description: int | None
-    sign: int | None
-    refunded: int | None
-    fee: int | None
-    part: int | None
-    capture: int | None
-    statuses: list[int]
-    # Such as "State", which may be part of an address. Their values decide.
-    other_statuses: list[int]
+    def __init__(self, table: Table) -> None:
+        header = table.header
+        layout, settings, find = header.layout, header.settings, header.column
+        is_plain, is_settled = layout is PLAIN, settings.side == "settlement"
+        self.money = header.money()
+        self.figures = [column for source in self.money for column in source.figures]
+        self.currencies = [source.currency for source in self.money if source.currency is not None]
+        # The other file's references decide whether one of the other columns holds this file's.
+        self.references, self.other_references = _references(header)
+        self.id = _id(table, self.references)
+        kind, sign = find("type", layout.type), _sign(table)
+        self.type = None if kind == sign else kind
+        self.sign = None if self.money[0].amount is None else sign
+        # It says more of a row whose type is only "adjustment".
+        self.description = None if is_plain else find("description", ["description"])
+        self.statuses = header.matching(layout.status)
+        # Such as "State", which may be part of an address. Their values decide.
+        self.other_statuses = header.matching(_MAYBE_STATUS) if is_plain else []
+        if settings.status:
+            self.statuses, self.other_statuses = [header.named("status", settings.status)], []
+        self.refunded = find("refunded", layout.refunded) if kind is None else None
+        self.fee = find("fee", ["fees?"]) if is_settled else None
+        self.part = find("part", ["part|instal+ment(no|number)?"])
+        self.capture = find("capture", layout.capture)
+        paid = [header.matching([f"{ORIGINAL}{x}|{x}{ORIGINAL}"]) for x in ("amount", "currency")]
+        # The columns of the amount that the customer paid and of its currency, or none.
+        self.original = [found[0] for found in paid] if is_settled and all(paid) else []
 
-    @property
-    def figures(self) -> list[int]:
-        return [column for source in self.money for column in source.figures]
-
-    @property
-    def currencies(self) -> list[int]:
-        return [source.currency for source in self.money if source.currency is not None]
-
-    @property
-    def coded(self) -> set[int | None]:
-        return {*self.currencies, self.type, self.sign, *self.statuses, *self.other_statuses}
-
-    def used(self) -> list[int]:
+        self.coded = {*self.currencies, self.type, self.sign, *self.statuses, *self.other_statuses}
         single = (self.id, self.description, self.refunded, self.fee, self.part, self.capture)
-        lists = (*self.references, *self.other_references, *self.figures, *(self.original or ()))
-        return sorted(at for at in {*single, *lists, *self.coded} if at is not None)
-
-
-def find_columns(table: Table) -> Columns:
-    header = table.header
-    layout, settings = header.layout, header.settings
-    money = header.money()
-    references, others = _references(header)
-    kind, sign = header.column("type", layout.type), _sign(table)
-    statuses = header.matching(layout.status)
-    if settings.status:
-        statuses = [header.named("status", settings.status)]
-    is_settled = settings.side == "settlement"
-    amount = header.column("original", [f"{ORIGINAL}amount|amount{ORIGINAL}"])
-    currency = header.column("original", [f"{ORIGINAL}currency|currency{ORIGINAL}"])
-    has_original = is_settled and None not in (amount, currency)
-    return Columns(
-        _id(table, references),
-        references,
-        others,
-        money,
-        MoneyColumns(amount, None, None, currency) if has_original else None,
-        None if kind == sign else kind,
-        None if layout is PLAIN else header.column("description", ["description"]),
-        sign if money[0].amount is not None else None,
-        header.column("refunded", layout.refunded) if kind is None else None,
-        header.column("fee", ["fees?"]) if is_settled else None,
-        header.column("part", ["part|instal+ment(no|number)?"]) if is_settled else None,
-        header.column("capture", layout.capture),
-        statuses,
-        header.matching(_MAYBE_STATUS) if layout is PLAIN and not settings.status else [],
-    )
+        lists = (*self.references, *self.other_references, *self.figures, *self.original)
+        self.used = sorted(at for at in {*single, *lists, *self.coded} if at is not None)
 
 
 def unclear_reference(header: Header, candidates: list[int], why: str) -> InputError:

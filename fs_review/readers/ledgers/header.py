@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain, islice
 from typing import NamedTuple
@@ -63,23 +63,23 @@ class Header:
         )
         return list(dict.fromkeys(found))
 
-    def column(self, field: str, patterns: Sequence[str]) -> int | None:
+    def column(self, role: str, patterns: Sequence[str]) -> int | None:
         """The column that the user named for this role, or else the layout's."""
-        if isinstance(name := getattr(self.settings, field, None), str):
-            return self.named(field, name)
+        if isinstance(name := getattr(self.settings, role, None), str):
+            return self.named(role, name)
         for pattern in patterns:
             if found := self.matching([pattern]):
-                return self._only(found, field) if hasattr(self.settings, field) else found[0]
+                return self._only(found, role) if hasattr(self.settings, role) else found[0]
         return None
 
-    def named(self, field: str, name: str) -> int:
+    def named(self, role: str, name: str) -> int:
         if found := self._called(name):
-            return self._only(found, field)
+            return self._only(found, role)
         letters = [column_letters(column) for column in range(len(self.names))]
         if name in letters:
             return letters.index(name)
         raise InputError(
-            f"{self.sheet.place(self.line)}: {self.settings.option(field)} names the column"
+            f"{self.sheet.place(self.line)}: {self.settings.option(role)} names the column"
             f" {shown(name)}, but the columns are {self.listed()}"
         )
 
@@ -159,14 +159,14 @@ class Header:
         key = squeezed(name)
         return exact or [at for at, text in enumerate(self.names) if key and squeezed(text) == key]
 
-    def _only(self, columns: list[int], field: str) -> int:
+    def _only(self, columns: list[int], role: str) -> int:
         if len(columns) > 1:
             choices = " or ".join(
                 f"{column_letters(at)} ({shown(self.names[at])})" for at in columns
             )
             raise InputError(
-                f"{self.sheet.place(self.line)}: the {field} could be column {choices}; give its"
-                f" letter with {self.settings.option(field)}"
+                f"{self.sheet.place(self.line)}: the {role} could be column {choices}; give its"
+                f" letter with {self.settings.option(role)}"
             )
         return columns[0]
 
@@ -178,6 +178,8 @@ class Table:
     # The first rows below the header. `rows` yields them too.
     sample: list[Row]
     rows: Iterator[Row]
+    # The first row of each other sheet that might have held the file.
+    other_starts: dict[str | None, Row] = field(default_factory=dict)
 
 
 def find_table(sheets: Sequence[Sheet], settings: Settings, other_sheet: str | None) -> Table:
@@ -196,6 +198,7 @@ def find_table(sheets: Sequence[Sheet], settings: Settings, other_sheet: str | N
     tables = [table for sheet in chosen if (table := _table(sheet, settings))]
     if not tables:
         raise InputError(f"{path} has no rows")
+    starts = {table.header.sheet.name: next(table.header.sheet.rows()) for table in tables}
     tables = [table for table in tables if table.header.has_amount()] or tables
     best = max(tables, key=lambda table: table.header.score())
     if own := [table for table in tables if _stem(table.header.sheet.name) == settings.side]:
@@ -205,6 +208,7 @@ def find_table(sheets: Sequence[Sheet], settings: Settings, other_sheet: str | N
     if len(tables) > 1 and best.header.has_amount():
         names = _names(table.header.sheet for table in tables)
         raise InputError(f"{path} has amounts on the sheets {names}; choose one with {option}")
+    best.other_starts.update(x for x in starts.items() if x[0] != best.header.sheet.name)
     return best
 
 

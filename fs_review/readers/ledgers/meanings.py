@@ -1,24 +1,14 @@
 """What each row's type and status say of it. A row that moved no money is set aside."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from fs_review.core.errors import InputError, shown
+from fs_review.readers.ledgers import words
 from fs_review.readers.ledgers.body import SPREADSHEET_ERROR, Body
 from fs_review.readers.ledgers.columns import Columns
 from fs_review.readers.ledgers.header import Header
 from fs_review.readers.ledgers.layouts import PLAIN
-from fs_review.readers.ledgers.words import (
-    GIVEN_BACK,
-    NO,
-    PENDING,
-    SETTLED,
-    VOID,
-    YES,
-    meaning,
-    squeezed,
-)
 from fs_review.readers.tables import Cell, cell_text
 from fs_review.reconcile.books import ACCOUNT_EVENTS, PAYMENT, REFUND
 
@@ -38,16 +28,16 @@ class Sifted(NamedTuple):
 def sift(header: Header, columns: Columns, body: Body) -> Sifted:
     events, unknown = _events(header, columns, body)
     # For each row to set aside, the column that says so.
-    voids = dict.fromkeys(_rows_with(events, {VOID}), columns.type or 0)
+    voids = dict.fromkeys(_rows_with(events, {words.VOID}), columns.type or 0)
     given_back: set[int] = set()
     for column in dict.fromkeys((*columns.statuses, *columns.other_statuses)):
         statuses = _statuses(header, column, body.cells[column], is_sure=column in columns.statuses)
-        for row in _rows_with(statuses, {VOID, PENDING, GIVEN_BACK}):
+        for row in _rows_with(statuses, {words.VOID, words.PENDING, words.GIVEN_BACK}):
             # A ledger expects what is pending, and a payout has left the account while it is.
             may_wait = header.settings.side == "ledger" or events[row] in ACCOUNT_EVENTS
-            if statuses[row] == GIVEN_BACK:
+            if statuses[row] == words.GIVEN_BACK:
                 given_back.add(body.lines[row])
-            elif statuses[row] == VOID or not may_wait:
+            elif statuses[row] == words.VOID or not may_wait:
                 voids.setdefault(row, column)
         # A row that is set aside already needs no more understanding.
         for row in (row for row in _rows_with(statuses, {None}) if row not in voids):
@@ -78,12 +68,16 @@ def _statuses(
     header: Header, column: int, cells: Sequence[Cell], *, is_sure: bool
 ) -> list[str | None]:
     """None for a value that is not understood. Empty where the column holds no statuses."""
-    known = header.settings.meanings(SETTLED) + header.layout.statuses
+    known = header.settings.meanings(words.SETTLED) + header.layout.statuses
     # A column of yes and no, such as "Captured", says its own name or the opposite.
-    if said := meaning(known, squeezed(header.names[column]).removeprefix("is")):
-        known = ((YES, said), (NO, SETTLED if said == VOID else PENDING), ("", SETTLED))
-    keys = {cell: squeezed(cell_text(cell)) for cell in set(cells)}
-    meant = {cell: meaning(known, key) for cell, key in keys.items()}
+    if said := words.meaning(known, words.squeezed(header.names[column]).removeprefix("is")):
+        known = (
+            (words.YES, said),
+            (words.NO, words.SETTLED if said == words.VOID else words.PENDING),
+            ("", words.SETTLED),
+        )
+    keys = {cell: words.squeezed(cell_text(cell)) for cell in set(cells)}
+    meant = {cell: words.meaning(known, key) for cell, key in keys.items()}
     # "OK" is also a state of the USA, and "Paid" may head amounts or dates.
     has_statuses = all(meant.values()) if said else any(meant[x] for x in keys if keys[x][2:])
     return list(map(meant.__getitem__, cells)) if is_sure or has_statuses else []
@@ -100,20 +94,20 @@ def _events(header: Header, columns: Columns, body: Body) -> tuple[list[str], di
         ]
     known = header.settings.meanings("") + header.layout.events
     texts = {cell: cell_text(cell) for cell in dict.fromkeys(cells)}
-    meant = {cell: meaning(known, squeezed(text)) for cell, text in texts.items()}
+    meant = {cell: words.meaning(known, words.squeezed(text)) for cell, text in texts.items()}
     # Elsewhere a plain file's unknown type may be anything, such as a way to pay.
     names_events = header.layout is not PLAIN or (
         header.settings.side == "settlement"
         and columns.money[0].amount is not None
-        and not {PAYMENT, REFUND, VOID}.isdisjoint(meant.values())
+        and not {PAYMENT, REFUND, words.VOID}.isdisjoint(meant.values())
     )
     events, unknown = {}, {}
     for cell, text in texts.items():
-        if re.fullmatch(SPREADSHEET_ERROR, text):
+        if SPREADSHEET_ERROR.fullmatch(text):
             place = header.place(body.lines[cells.index(cell)], columns.type)
             raise InputError(f"{place}: it holds the spreadsheet error {text}")
         events[cell] = meant[cell] or ""
         if meant[cell] is None and names_events:
-            events[cell] = squeezed(text)
+            events[cell] = words.squeezed(text)
             unknown[events[cell]] = text
     return list(map(events.__getitem__, cells)), unknown

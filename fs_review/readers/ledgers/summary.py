@@ -46,15 +46,16 @@ def summary(pair: Pair, result: Reconciliation) -> Iterator[str]:
                 for step in steps
             ],
         )
-    exceptions = _exceptions(result)
+    unmatched = [outcome for outcome in result.outcomes if outcome.status != MATCHED]
+    exceptions = _exceptions(result, unmatched)
     if doubts := pair.doubts:
         exceptions[_DOUBTS] = [one_line(doubt, 500) for doubt in doubts]
     for kind in (*EXCEPTION_TYPES, _DOUBTS):
         if kind in exceptions:
             yield f"\n{kind} ({len(exceptions[kind]):,})"
             yield from (f"  {text}" for text in exceptions[kind])
-    yield from _hints(result)
-    matched = sum(outcome.status == MATCHED for outcome in result.outcomes)
+    yield from _hints(result, unmatched)
+    matched = len(result.outcomes) - len(unmatched)
     count = sum(map(len, exceptions.values()))
     yield (
         f"\nMatched {matched:,} of {_counted(len(books.ledger), 'ledger row')}."
@@ -83,12 +84,11 @@ def _file(heading: str, file: File, rows: int) -> Iterator[str]:
     yield indent("\n".join([columns, *remarks(file)]), "  ")
 
 
-def _exceptions(result: Reconciliation) -> dict[str, list[str]]:
+def _exceptions(result: Reconciliation, unmatched: list[Outcome]) -> dict[str, list[str]]:
     found: defaultdict[str, list[str]] = defaultdict(list)
-    near = _near_misses(result)
-    for outcome in result.outcomes:
-        if outcome.status != MATCHED:
-            found[outcome.status].append(_unmatched(outcome, near))
+    near = {key: row for row in result.orphans if (key := _loosely(row.reference))}
+    for outcome in unmatched:
+        found[outcome.status].append(_unmatched(outcome, near))
     for orphan in sorted(result.orphans, key=lambda row: row.line):
         found[orphan_type(orphan)].append(f"{_reference(orphan)}: {_row('settlement', orphan)}")
     return found
@@ -106,30 +106,26 @@ def _unmatched(outcome: Outcome, near: dict[str, Settlement]) -> str:
     return f"{_reference(row)}: {text}"
 
 
-def _near_misses(result: Reconciliation) -> dict[str, Settlement]:
-    return {key: row for row in result.orphans if (key := _loosely(row.reference))}
-
-
 def _loosely(reference: str) -> str:
     """References that differ only in case, punctuation or zeros are never joined, only shown."""
     return re.sub(r"\.0$|[\W_]", "", reference.casefold()).lstrip("0")
 
 
-def _hints(result: Reconciliation) -> Iterator[str]:
+def _hints(result: Reconciliation, unmatched: list[Outcome]) -> Iterator[str]:
     """Signs that a file was read under the wrong convention."""
-    joined = [outcome for outcome in result.outcomes if outcome.settlements]
+    joined = len(result.outcomes) - sum(not outcome.settlements for outcome in unmatched)
     if not joined and result.outcomes and result.orphans:
         yield (
             "\nNo reference is in both files. Check the reference columns above, and name others"
             " with --ledger-reference and --settlement-reference."
         )
-    pairs = [(one.row.amount, one.settlements[0].amount) for one in joined if one.status == AMOUNT]
-    if 2 * sum(booked == -settled for booked, settled in pairs) > len(joined):
+    pairs = [(x.row.amount, x.settlements[0].amount) for x in unmatched if x.status == AMOUNT]
+    if 2 * sum(booked == -settled for booked, settled in pairs) > joined:
         yield (
             "\nMost amounts differ only in sign. Money in is read as a credit; if the ledger books"
             " it as a debit, swap the columns with --ledger-debit and --ledger-credit."
         )
-    if 2 * sum(100 * a == b or a == 100 * b for a, b in pairs) > len(joined):
+    if 2 * sum(100 * a == b or a == 100 * b for a, b in pairs) > joined:
         yield (
             "\nMost amounts differ by a factor of 100. If a file is in cents, give --ledger-units"
             " minor or --settlement-units minor."

@@ -18,7 +18,7 @@ from fs_review.reconcile.books import Settlement
 # By currency, event, and whether the money is in.
 Sums = Counter[tuple[str, str, bool]]
 _OF_ALL_ROWS = re.compile(r"((grand|sub|net)[ -]?)?(totals?|sum|summe|gesamt\w*)\W*", re.IGNORECASE)
-_OF_NO_ROWS = re.compile(r"fee|tax|vat|commission|count|number|items|rows", re.IGNORECASE)
+_OF_NO_ROWS = re.compile(r"(?i)total\b.*\b(fees?|tax(es)?|vat|commissions?|count|items|rows)\b")
 
 
 def unreached_totals(
@@ -43,13 +43,13 @@ def unreached_totals(
     for total, before, after in zip(totals, between, between[1:], strict=False):
         so_far.update(before)
         texts = list(map(cell_text, total.cells))
-        label = " ".join(text for text in texts if not (read_number(text) or currency_code(text)))
+        label = next((x for x in texts if x and not (read_number(x) or currency_code(x))), "")
         named = {currency_code(word) for text in texts for word in text.split()}
-        is_partial = not _OF_ALL_ROWS.fullmatch(label.strip()) or len(columns.figures) > 1
+        is_partial = not _OF_ALL_ROWS.fullmatch(label) or len(columns.figures) > 1
         for cell in _stated(total, columns, header.line):
-            if (value := _value(cell, mark)) is None or _OF_NO_ROWS.search(label):
+            if (value := _value(cell, mark)) is None or _OF_NO_ROWS.match(label):
                 continue
-            if BALANCE_WORDS.fullmatch(label.strip()):
+            if BALANCE_WORDS.fullmatch(label):
                 if not so_far or opening is None:
                     opening = None if so_far else value
                     continue
@@ -60,11 +60,10 @@ def unreached_totals(
                 for reading in _readings(header, columns, sums, named, is_partial=is_partial)
             )
             if abs(value) not in map(abs, readings):
-                sums = before or whole
-                found = " and ".join(
-                    f"{format_amount(_sum(sums, code, VOID), code)} {code}"
-                    for code in sorted({code for code, _, _ in sums})
-                )
+                nets: Counter[str] = Counter()
+                for (code, event, _), amount in (before or whole).items():
+                    nets[code] += amount * (event != VOID)
+                found = " and ".join(f"{format_amount(x, code)} {code}" for code, x in nets.items())
                 yield total.line, f"it states {cell_text(cell)}, but the rows sum to {found}"
 
 
@@ -75,7 +74,7 @@ def _stated(total: Skipped, columns: Columns, header_line: int) -> Sequence[Cell
         return cells[2:4] if cells[0] in ("SF", "RF") else ()
     under = [cells[at] for at in columns.figures if at < len(cells) and read_number(cells[at])]
     filled = [at for at, cell in enumerate(cells) if cell_text(cell)]
-    if under or (total.line > header_line and not set(filled[1:]) <= set(columns.used())):
+    if under or (total.line > header_line and not set(filled[1:]) <= set(columns.used)):
         return under
     # As in "Total,630.00", whatever the columns, and "Total: 630.00".
     return [cell_text(cells[at]).rpartition(":")[2] for at in filled[:2]]
@@ -100,10 +99,6 @@ def _readings(
                 yield Fraction(groups[True] - groups[False])
             if is_partial or columns.sign is not None:
                 yield from map(Fraction, groups.values())
-
-
-def _sum(sums: Sums, currency: str, left_out: str) -> int:
-    return sum(x for (code, event, _), x in sums.items() if code == currency and event != left_out)
 
 
 def _value(cell: Cell, mark: Mark) -> Fraction | None:
