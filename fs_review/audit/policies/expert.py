@@ -1,7 +1,8 @@
 """Auditors that scan the free data. They know the families of faults, but not a task's own."""
 
-from collections.abc import Iterator, Sequence
-from math import exp, log
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from math import exp, inf, log
 from typing import Any
 
 from fs_review.audit.faults.circumstances import Circumstance
@@ -9,7 +10,7 @@ from fs_review.audit.faults.mechanisms import Duplication, Misposting
 from fs_review.audit.levels import level_of
 from fs_review.audit.policies.casebook import Casebook
 from fs_review.audit.policies.gaps import trace_gaps
-from fs_review.audit.policies.signals import NEVER
+from fs_review.audit.policies.signals import NEVER, Signal
 from fs_review.audit.policies.suspects import Belief, Suspect, Suspects
 from fs_review.audit.world.events import Entry
 from fs_review.audit.world.trading import RARER_MEMO_PERCENT
@@ -21,26 +22,28 @@ _EVEN_ODDS = 1.5
 # What one vouch wins, as a share of a real suspect's size, and of a known fault's doubtful part.
 _GAIN_FROM_SUSPECT = 0.35
 _GAIN_FROM_DOUBT = 0.35
+# For each further look at a cleared run: the chance that it finds a fault, and where it looks.
+_SECOND_LOOKS = ((0.05, 0.15), (0.04, 0.85))
 # In cents. Below this a vouch is not worth the reading.
 _LEAST_GAIN = 300
 # An entry is worth correcting at a little under even odds, by the form of the reward.
 _WORTH_CORRECTING = 0.46
+
+# What a vouch is expected to win, in cents, and the act itself.
+Option = tuple[float, Callable[[], object]]
 
 
 def expert(task: Task, episode: Episode) -> dict[str, Any]:
     """Derives circumstances, weighs hypotheses, and buys evidence to settle each fault's reach."""
     audit = _Audit(task, episode, level_of(task.identity).circumstances)
     audit.trace()
-    while audit.can_vouch():
-        suspect = audit.suspects.likeliest()
-        from_suspect = audit.gain_from(suspect) if suspect else 0
-        from_doubt, fault, position = max(audit.doubts(), key=lambda d: d[0], default=(0, None, 0))
-        if max(from_suspect, from_doubt) < _LEAST_GAIN:
+    while audit.can_vouch() and (
+        options := [*audit.new_looks(), *audit.second_looks(), *audit.doubts()]
+    ):
+        gain, act = max(options, key=lambda option: option[0])
+        if gain < _LEAST_GAIN:
             break
-        if suspect and from_suspect >= from_doubt:
-            audit.test(suspect)
-        elif fault:
-            audit.settle(fault, position)
+        act()
     return audit.submission()
 
 
@@ -67,6 +70,8 @@ class _Audit:
         self._mechanisms = level_of(task.identity).mechanisms
         self.suspects = Suspects(self.casebook, self._mechanisms, circumstances)
         self.faults: list[Belief] = []
+        # Runs that seemed innocent, and how often each has been looked at since.
+        self._cleared: dict[Belief, int] = {}
 
     def can_vouch(self) -> bool:
         return self.casebook.vouches_left > 0 and self.casebook.calls < MAX_CALLS - 1
@@ -74,24 +79,37 @@ class _Audit:
     def trace(self) -> None:
         trace_gaps(self.casebook, self._mechanisms, keep_hours=self.casebook.hours * 3 // 4)
 
-    def gain_from(self, suspect: Suspect) -> float:
-        chance_of_real = 1 / (1 + exp(min(50, suspect.doubt + _EVEN_ODDS)))
-        return _GAIN_FROM_SUSPECT * chance_of_real * sum(map(suspect.signal.size, suspect.run))
+    def new_looks(self) -> Iterator[Option]:
+        if suspect := self.suspects.likeliest():
+            chance_of_real = 1 / (1 + exp(min(50, suspect.doubt + _EVEN_ODDS)))
+            size = sum(map(suspect.signal.size, suspect.run))
+            # A sure suspect hides the next one, however small it is itself.
+            gain = inf if chance_of_real > 0.99 else _GAIN_FROM_SUSPECT * chance_of_real * size
+            yield gain, partial(self.test, suspect)
 
-    def doubts(self) -> Iterator[tuple[float, Belief, int]]:
-        """For each known fault: what a vouch would win, and the entry that would tell most."""
+    def second_looks(self) -> Iterator[Option]:
+        """One sound entry does not clear a run: it may lie just outside the fault."""
+        for cleared, looks in self._cleared.items():
+            likely = sorted(n for n, chance in self._unproved(cleared).items() if chance > 0.5)
+            if likely and looks < len(_SECOND_LOOKS):
+                chance, place = _SECOND_LOOKS[looks]
+                gain = chance * sum(map(cleared.signal.size, likely))
+                yield gain, partial(self._look_again, cleared, likely[int(place * len(likely))])
+
+    def doubts(self) -> Iterator[Option]:
+        """For each known fault, the entry that would tell most about its reach."""
         for fault in self.faults:
             size = fault.signal.size
             doubts = {n: min(p, 1 - p) for n, p in self._unproved(fault).items() if size(n)}
             if doubts:
                 at_stake = sum(doubt * size(n) for n, doubt in doubts.items())
                 telling = max(doubts, key=lambda n: doubts[n] * size(n) ** 0.25)
-                yield _GAIN_FROM_DOUBT * at_stake, fault, telling
+                yield _GAIN_FROM_DOUBT * at_stake, partial(self._vouch, fault.signal, telling)
 
     def explain(self, suspect: Suspect) -> Belief:
         belief = self._belief(suspect)
         suspect.signal.explain(belief.chances)
-        self.suspects.drop_likeliest()
+        self.suspects.dismiss(suspect)
         return belief
 
     def test(self, suspect: Suspect) -> None:
@@ -101,16 +119,17 @@ class _Audit:
         rivals = [position for position in chances if position != middle] or list(chances)
         if rivals:
             position = max(rivals, key=lambda n: (round(chances[n], 2), -abs(n - middle)))
-            name = suspect.signal.wrong_entry(position)
-            self.casebook.vouch(name)
-            if self._follow_up(suspect.signal.mechanism.kind, position, name):
+            if self._vouch(suspect.signal, position):
                 return
-        self.explain(suspect)
+        self._cleared[self.explain(suspect)] = 0
 
-    def settle(self, fault: Belief, position: int) -> None:
-        name = fault.signal.wrong_entry(position)
-        self.casebook.vouch(name)
-        self._follow_up(fault.signal.mechanism.kind, position, name)
+    def _look_again(self, cleared: Belief, position: int) -> None:
+        cleared.signal.explain(cleared.chances, -1)
+        if self._vouch(cleared.signal, position):
+            del self._cleared[cleared]
+        else:
+            cleared.signal.explain(cleared.chances)
+            self._cleared[cleared] += 1
 
     def submission(self) -> dict[str, Any]:
         inferred: dict[tuple[str, str], Entry | None] = {}
@@ -121,8 +140,10 @@ class _Audit:
                     inferred[key] = fault.signal.corrected(position)
         return self.casebook.submission((name, true) for (name, _), true in inferred.items())
 
-    def _follow_up(self, kind: str, position: int, name: str) -> bool:
-        """Tell the known faults what the documents showed. True if they show a new one."""
+    def _vouch(self, signal: Signal, position: int) -> bool:
+        """Tell the known faults what the documents show. True if they show a new one."""
+        kind, name = signal.mechanism.kind, signal.wrong_entry(position)
+        self.casebook.vouch(name)
         known = False
         for fault in self.faults:
             if fault.signal.mechanism.kind == kind and position in fault.chances:

@@ -24,6 +24,8 @@ from fs_review.audit.world.trading import RARER_MEMO_PERCENT, REPEAT_PERCENT
 # Stands for "cannot be so", and keeps the sums finite.
 NEVER = -30.0
 _MOST_FOR_ONE_ENTRY = 8.0
+# More than a memo, a twin or a late keying can speak for a mechanism.
+_EXPLAINED = 3.0
 _USUAL_PIECEWORK = 500
 # The median absolute deviation of a normal distribution, in standard deviations.
 _MEDIAN_DEVIATION = 0.6745
@@ -66,11 +68,10 @@ class Signal(ABC):
     def changes(self, position: int) -> bool:
         return self.corrected(position) != self.casebook.entries[self.wrong_entry(position)]
 
-    def explain(self, chances: Mapping[int, float]) -> None:
-        """Take out the trace of a run, faulty or innocent, so that it raises no more suspicion."""
+    def explain(self, chances: Mapping[int, float], sign: int = 1) -> None:
+        """Take out the trace of a run, so that it raises no more suspicion. -1 puts it back."""
         for position, chance in chances.items():
-            if self.support[position] > 0:
-                self.support[position] *= 1 - 1.5 * chance
+            self.support[position] -= sign * chance * _EXPLAINED
 
 
 class _Residuals:
@@ -113,9 +114,9 @@ class _Rescaled(Signal):
     def changes(self, position: int) -> bool:
         return bool(self._shifts[position])
 
-    def explain(self, chances: Mapping[int, float]) -> None:
+    def explain(self, chances: Mapping[int, float], sign: int = 1) -> None:
         for position, chance in chances.items():
-            self._residuals.values[position] -= chance * self._shifts[position]
+            self._residuals.values[position] -= sign * chance * self._shifts[position]
             for reader in self._residuals.readers:
                 reader.support[position] = reader._support(position)
 

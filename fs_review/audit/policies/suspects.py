@@ -49,6 +49,7 @@ class Suspects:
     ) -> None:
         self.signals: dict[str, list[Signal]] = {}
         self.hypotheses: dict[str, list[Hypothesis]] = {}
+        self._dismissed: set[tuple[int, ...]] = set()
         for kind, names in casebook.by_kind().items():
             own = [each for each in mechanisms if each.kind == kind]
             if signals := signals_of(own, names, casebook):
@@ -68,13 +69,19 @@ class Suspects:
         while self._heap:
             top = self._heap[0]
             fresh = _suspect(top.order, top.signal, top.hypothesis)
+            if (fresh.order, *fresh.run) in self._dismissed or not any(
+                map(top.signal.size, fresh.run)
+            ):
+                heapq.heappop(self._heap)
+                continue
             heapq.heapreplace(self._heap, fresh)
             if self._heap[0] is fresh:
-                return fresh if fresh.run else None
+                return fresh
         return None
 
-    def drop_likeliest(self) -> None:
-        heapq.heappop(self._heap)
+    def dismiss(self, suspect: Suspect) -> None:
+        """Its group can still come up with another run."""
+        self._dismissed.add((suspect.order, *suspect.run))
 
 
 class Belief:
