@@ -48,7 +48,7 @@ class Register:
 
     def _gather(self, circumstance: Circumstance | None, columns: tuple[str, ...]) -> list[Group]:
         if not columns:
-            members = self._members(circumstance)
+            members = self.members(circumstance)
             ordinary = circumstance and 100 * len(members) > _WIDEST_PERCENT * len(self.entries)
             return [Group(circumstance, (), (), members)] if members and not ordinary else []
         fields = [Entry._fields.index(column) for column in columns]
@@ -59,7 +59,7 @@ class Register:
                 by_values[tuple([str(entry[field]) for field in fields])].append(position)
         return [Group(circumstance, columns, *each) for each in by_values.items() if all(each[0])]
 
-    def _members(self, circumstance: Circumstance | None) -> list[int]:
+    def members(self, circumstance: Circumstance | None) -> list[int]:
         if circumstance is None:
             return list(range(len(self.entries)))
         test, company = circumstance.test, self._company
