@@ -60,9 +60,7 @@ def main():
         against_sqlite(number)
     small, large = cost(LEVELS[4]), cost(replace(LEVELS[4], entries=10 * LEVELS[4].entries))
     time_ratio, memory_ratio = (more / less for more, less in zip(large, small, strict=True))
-    print(
-        f"ten times level 4's entries: {time_ratio:.1f} times the time, {memory_ratio:.1f} the memory"
-    )
+    print(f"ten times the entries: {time_ratio:.1f} times the time, {memory_ratio:.1f} the memory")
 
 
 if __name__ == "__main__":

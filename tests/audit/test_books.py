@@ -31,7 +31,7 @@ def case(request):
         "SELECT entry FROM entries JOIN parties USING (party) WHERE ordered_on < opened_on",
         "SELECT document FROM entries WHERE document NOT NULL GROUP BY 1 HAVING count(*) > 1",
         "SELECT account FROM trial_balance WHERE account = '1000' AND closing_minor < 0",
-        "SELECT count(*) FROM trial_balance HAVING sum(opening_minor) <> 0 OR sum(closing_minor) <> 0",
+        "SELECT count(*) FROM trial_balance HAVING sum(opening_minor) OR sum(closing_minor)",
     ],
 )
 def test_nothing_in_them_is_impossible(case, breach):
