@@ -1,4 +1,4 @@
-"""How honest fs-review's reward is: python -m benchmarks.review_rewards [--scale 0.1]
+"""How honest levels 1 to 5 are: python -m benchmarks.review_rewards [--scale 0.1]
 
 Needs the `dev` extra. Takes about ten minutes at full scale.
 """
@@ -21,7 +21,7 @@ def row(*cells):
 def rewards_and_shares(scale):
     row("level", "solver", "always clean", "best other fixed answer", "naive identities", "AUC")
     shares = {}
-    for level in LEVELS:
+    for level in measures.FIRST_LEVELS:
         sampled = list(measures.tasks(level, int(5000 * scale)))
         attempted = sampled[: int(500 * scale)] if level == 5 else sampled
         solved = sum(t.grade(solve(t.prompt, t.call)).reward == 1 for t in attempted)
@@ -33,14 +33,14 @@ def rewards_and_shares(scale):
         row(level, f"{solved:,} of {len(attempted):,}", *figures)
         shares[level] = measures.kind_shares(sampled)
     print("\nPercentage of defects, by level")
-    for kind in (check.kind for check in LEVELS[5].checks):
+    for kind in (check.kind for check in LEVELS[5].brief.checks):
         row(f"`{kind}`", *(f"{s[kind]:.1f}" if kind in s else "" for s in shares.values()))
 
 
 def repeats(scale):
     seen = [
         digest(list(map(str, measures.figures_of(task))))
-        for level in LEVELS
+        for level in measures.FIRST_LEVELS
         for split in ("train", "test")
         for seed in (DEFAULT_SEED, DEFAULT_SEED + 1)
         for task in measures.tasks(level, int(5000 * scale), split, seed)

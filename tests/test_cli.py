@@ -44,10 +44,11 @@ def test_export_writes_tasks_that_rebuild(capsys, arguments, count):
 
 
 def test_baselines_scores_the_reference_and_the_lazy_policies(capsys):
-    assert main(["baselines", "--env", "fs-review", "--limit", "20"]) == 0
+    for split in ("test", "test-1"):
+        assert main(["baselines", "--env", "fs-review", "--split", split, "--limit", "20"]) == 0
     rows = [line.replace("|", " ").split() for line in capsys.readouterr().out.splitlines()]
-    assert ["test", "4", "1.000", "0.250", "0.375", "1.000"] in rows
-    assert ["test-1", "20", "1.000", "0.150", "0.000", "1.000"] in rows
+    assert ["test", "4", "1.000", "0.250", "0.375", "1.000"] in [row[:6] for row in rows]
+    assert ["test-1", "20", "1.000", "0.150", "0.000", "1.000", "1.000"] in rows
 
 
 def test_a_bad_argument_gets_one_line_and_status_2(capsys):

@@ -187,8 +187,8 @@ _ANNUAL_BRIEF = Brief(
         " counts as part of the cash-flow statement.",
         "The commentary is compared with the primary statements, or with the note that alone gives"
         " the figure. It rounds amounts in its own unit: allow half of its last digit, and give"
-        " your difference in the units of the tables. A measure that the report does not let you"
-        " recompute is no defect.",
+        " your difference in the units of the tables. Its percentages have the allowance of a"
+        " rate. A measure that the report does not let you recompute is no defect.",
         "A wrong note number, unit or direction has no gap, so its rule says which amount to give"
         " as the difference.",
     ),

@@ -5,6 +5,7 @@ from typing import Any
 from fs_review.core.environment import Policy
 from fs_review.core.episode import Episode
 from fs_review.core.task import Task
+from fs_review.review.mining import mined_relations
 from fs_review.review.task import ReviewTask
 from fs_review.tieout.checks.facts import Facts
 from fs_review.tieout.checks.tie import total
@@ -65,4 +66,5 @@ POLICIES: dict[str, Policy] = {
     "always clean": say_clean,
     "flag every kind": flag_everything,
     "three naive identities": naive_identities,
+    "mined relations": mined_relations,
 }

@@ -12,6 +12,7 @@ REVIEW_CALLS = [
     ("search_report", {"query": "cash"}),
     ("calculate", {"expression": "(1,250 - 300) / 4"}),
 ]
+WHOLE_REPORT = [*REVIEW_CALLS, *(("read_section", {"section": n}) for n in range(1, 40))]
 SHEET_CALLS = [
     ("describe_sheets", {}),
     ("read_sheet", {"sheet": "bank", "offset": 3, "limit": 20}),
@@ -50,6 +51,7 @@ RECORDED = [
     ("fs-review", ["train", "test"], 4, [], wrong_reviews),
     ("fs-review", levels(1, 2, 3, 4), 20, [], wrong_reviews),
     ("fs-review", levels(5), 10, REVIEW_CALLS, wrong_reviews),
+    ("fs-review", [*levels(6), "transfer-6"], 5, WHOLE_REPORT, wrong_reviews),
     ("spreadsheet-ops", ["train", "test", *levels(1, 2, 3, 4)], 20, [], wrong_reports),
     ("spreadsheet-ops", levels(5), 1, SHEET_CALLS, wrong_reports),
 ]

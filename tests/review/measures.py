@@ -7,9 +7,10 @@ from functools import cache
 from statistics import fmean
 
 import fs_review
-from fs_review.tieout.text import render_statements
+from fs_review.tieout.text import line_text, render_statements
 
 _FIGURE = re.compile(r"\(?-?\d[\d,]*(?:\.\d+)?\)?")
+_DATE_OR_FIGURE = re.compile(r"\d|March|June|September|December|\([A-Z]{3}\)")
 _LABEL_BUCKETS = 64
 # Their sets come from review/layout. test_annual.py has level 6.
 FIRST_LEVELS = (1, 2, 3, 4, 5)
@@ -51,6 +52,17 @@ def kind_shares(sampled):
     return {kind: 100 * count / counts.total() for kind, count in counts.items()}
 
 
+def labels(sampled):
+    """The labels of the tables' lines, without their letter case, figures and dates."""
+    return {
+        _DATE_OR_FIGURE.sub("", line.label).casefold().strip(" :,")
+        for task in sampled
+        for table in task.statements.tables
+        for line in table.lines
+        if not table.prose
+    } - {""}
+
+
 def figures_of(task):
     return tuple(figure.value for _, figure in task.statements.cells())
 
@@ -67,6 +79,17 @@ def surface_features(task):
     for section in (sections + [""] * 8)[:8]:
         features += [len(section), section.count("\n"), *_digit_patterns(section)[-14:]]
     return features
+
+
+def prose_features(task):
+    """How often the commentary uses each word, and the statements cite each note."""
+    counts = [0] * _LABEL_BUCKETS
+    for table in task.statements.tables:
+        for line in table.lines:
+            words = re.findall(r"[a-z]+", line_text(table, line)) if table.prose else []
+            for word in words + ([f"note {line.note.value}"] if line.note else []):
+                counts[zlib.crc32(word.encode()) % _LABEL_BUCKETS] += 1
+    return counts
 
 
 def _digit_patterns(text):

@@ -72,7 +72,7 @@ def test_required_secrets_are_none(server, monkeypatch):
         ({"spec": SPEC | {"rows": 10**9}}, 400, "unknown field 'rows'"),
         ({"spec": SPEC | {"index": 10**30}}, 400, "index must be a whole number"),
         ({"spec": SPEC | {"generator": 99}}, 400, "generator 99 is unknown"),
-        ({"spec": SPEC | {"split": "test-6"}}, 400, "no split 'test-6'"),
+        ({"spec": SPEC | {"split": "test-9"}}, 400, "no split 'test-9'"),
         ({"spec": SPEC | {"environment": "fs-review"}}, 400, "is for 'fs-review', not spread"),
         ({"split": "test", "index": 0, "toolset": "codex"}, 400, "no toolset"),
         ({"split": "test", "index": 0, "variant": "payroll"}, 404, "unknown environment 'payroll'"),

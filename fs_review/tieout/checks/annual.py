@@ -59,8 +59,8 @@ note_rollforward_error = replace(
 )
 comparative_mismatch = replace(
     report.comparative_mismatch,
-    rule="a restated figure on a primary statement ≠ the restatement note's restated figure, or ≠"
-    " its previously reported figure + its adjustment",
+    rule="a restated figure on the income statement or balance sheet ≠ the restatement note's"
+    " restated figure, or ≠ its previously reported figure + its adjustment",
 )
 
 

@@ -72,12 +72,15 @@ def narrative_mismatch(facts: Facts) -> Iterator[Tie]:
 
 @check(
     rule="an amount in the commentary has the right digits and the wrong unit, such as billion for"
-    " million; give the right amount, in the units of the tables, as the difference",
+    " million; give that amount as the statements show it, in the units of the tables, as the"
+    " difference",
     needs="a commentary that quotes amounts",
 )
 def unit_error(facts: Facts) -> Iterator[Tie]:
     for quoted in _quotations(facts):
-        yield Assertion([(1, quoted.unit)], quoted.expected, holds=quoted.has_right_unit)
+        yield Assertion(
+            [(1, quoted.unit)], quoted.expected, holds=quoted.has_right_unit, quotation=quoted
+        )
 
 
 @check(
@@ -109,4 +112,7 @@ def direction_error(facts: Facts) -> Iterator[Tie]:
         if said.direction:
             movement = now + negated(before)
             holds = partial(_goes_that_way, said.direction, movement)
-            yield Assertion([(1, said.direction)], movement, holds=holds)
+            quoted = None
+            if said.change and said.change_unit:
+                quoted = Quotation([(1, said.change)], movement, unit=said.change_unit)
+            yield Assertion([(1, said.direction)], movement, holds=holds, quotation=quoted)

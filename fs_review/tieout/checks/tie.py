@@ -107,6 +107,11 @@ class Assertion(Tie):
     """A word or a note number, which is right or wrong. Its gap is the amount that it is about."""
 
     holds: Callable[[], bool]
+    # Where prose quotes that amount, a reader may take it from there, as it is rounded.
+    quotation: Quotation | None = None
+
+    def tolerance(self) -> Number:
+        return self.quotation.tolerance() if self.quotation else Tie.tolerance(self)
 
     def gap(self) -> Number:
         return 0 if self.holds() else size(total(self.expected))
