@@ -10,7 +10,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from collections import Counter, defaultdict
 from multiprocessing import Process
@@ -106,17 +105,15 @@ def prepare(folder, form, count):
 
 
 def measure(folder, options, program=COMMAND):
-    """Wall seconds, CPU seconds and peak MB of one run, start-up included."""
+    """CPU seconds and peak MB of one run, start-up included."""
     arguments = ["reconcile", folder / "ledger", folder / "settlements", *options]
-    started = time.perf_counter()
     with open(folder / "output", "w") as output:
         child = subprocess.Popen(
             [sys.executable, "-c", program, *arguments], stdout=output, stderr=subprocess.DEVNULL
         )
         _, status, usage = os.wait4(child.pid, 0)
-    wall = time.perf_counter() - started
     assert os.waitstatus_to_exitcode(status) == (program == COMMAND)
-    return wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
 def require_right(folder):
@@ -131,8 +128,9 @@ def main():
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--xlsx", action="store_true", help="measure workbooks too")
     options = parser.parse_args()
-    print(f"| files | output | wall, {options.rows:,} rows | CPU | peak | CPU ÷ that of a tenth |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print(f"| {options.rows:,} rows a side | CPU | ÷ yardstick | peak | CPU ÷ that of a tenth |")
+    print("| --- | --- | --- | --- | --- |")
+    yardstick = None
     for form in list(FORMS)[: 2 + options.xlsx]:
         results = defaultdict(list)
         for count in (options.rows // 10, options.rows):
@@ -144,12 +142,13 @@ def main():
                 writer.join()
                 if form == "plain CSV":
                     results["csv.DictReader alone"].append(measure(folder, [], LOAD))
-                results["summary"].append(measure(folder, []))
+                    results[f"{form}, --json"].append(measure(folder, ["--json"]))
+                results[form].append(measure(folder, []))
                 require_right(folder)
-                results["--json"].append(measure(folder, ["--json"]))
-        for output, ((_, tenth, _), (wall, cpu, peak)) in results.items():
-            figures = f"{wall:.1f} s | {cpu:.1f} s | {peak:,.0f} MB | {cpu / tenth:.1f}"
-            print(f"| {form} | {output} | {figures} |", flush=True)
+        for label, ((tenth, _), (cpu, peak)) in results.items():
+            yardstick = yardstick or cpu
+            figures = f"{cpu:.1f} s | {cpu / yardstick:.2f} | {peak:,.0f} MB | {cpu / tenth:.1f}"
+            print(f"| {label} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from fs_review.readers.ledgers.pair import Pair
 
 _BATCH = 1_000
-_MANY_ROWS = 50_000
 _SIDES: tuple[Side, Side] = ("ledger", "settlement")
 _COLUMNS = {
     "id": "each row's ID",
@@ -127,16 +126,7 @@ def _print_result(options: argparse.Namespace) -> int:
         _print_json(result)
     else:
         print("\n".join(summary(pair, result)))
-    if len(result.outcomes) >= _MANY_ROWS:
-        _never_free(pair, result)
     return 1 if pair.doubts or any(result.exceptions()) else 0
-
-
-def _never_free(*objects: object) -> None:
-    """Freeing millions of rows one by one takes seconds, and the process is about to end."""
-    cycle = [*objects]
-    cycle.append(cycle)
-    gc.freeze()
 
 
 def _print_json(result: Reconciliation) -> None:

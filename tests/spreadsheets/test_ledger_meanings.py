@@ -57,6 +57,8 @@ def with_column(name, first, second):
         (("Direction", "IN", "OUT"), "amount"),
         (("Af Bij", "Bij", "Af"), "amount"),
         (("", "C", "D"), "amount"),
+        (("Sign", "+", "-"), "amount"),
+        (("Notes", "-", "-"), ""),
         (("Status", "Paid", "Refunded"), "doubt"),
         (("State", "OK", "TX"), ""),
         (("Payout Status", "paid", "pending"), ""),
@@ -83,6 +85,7 @@ def test_options_name_the_status_and_the_sign(outcome):
     assert outcome(SALES, with_column("x", "paid", "failed"), "--settlement-status=x") == "missing"
     assert "neither DR nor CR" in outcome(SALES, with_column("x", "C", "?!"), "--settlement-sign=x")
     assert "spreadsheet error" in outcome(SALES, with_column("Type", "web", "#REF!"))
+    assert "'✗' is not understood" in outcome(SALES, with_column("Status", "-", "✗"))
     assert "'#N/A' is not understood" in outcome(SALES, with_column("Status", "paid", "#N/A"))
 
 
@@ -238,6 +241,8 @@ def test_rows_on_a_second_sheet_are_not_passed_over(run, saved, tmp_path):
     path, settled = tmp_path / "a.xlsx", saved(f"{TOP}\nA1,100,USD")
     write_xlsx(path, {"Ledger": [header, one], "More": [two]})
     assert "on sheet 'More' looks like data" in run("reconcile", path, settled).out
+    write_xlsx(path, {"S": [header, one], "Notes": [["Read me"]]})
+    assert run("reconcile", path, settled).status == 0
     write_xlsx(path, {"Ledger": [header, one], "Summary": [["Month", "Amount"], ["May", 100]]})
     assert run("reconcile", path, settled).status == 0
     write_xlsx(path, {"Ledger": [header, one], "Bank": [header, one]})

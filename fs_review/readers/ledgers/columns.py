@@ -12,7 +12,7 @@ _OF_MANY_ROWS = re.compile("(payout|batch|customer|merchant|account)id")
 # What a column may say of something other than the row's own money.
 _OF_OTHER_THINGS = (
     "payout|address|billing|ship|fulfil|deliver|trace|dispute|refund|3d|avs|cv[vc]|risk|tax|fee"
-    "|customer|account|subscription|reconcil|match|review|sync|mail|card|funding|method"
+    "|customer|account|subscription|reconcil|match|review|sync|mail|card|funding|method|tender"
 )
 _MAYBE_STATUS = (
     f"(?!.*({_OF_OTHER_THINGS})).*(status|state|result|outcome)",
@@ -71,7 +71,7 @@ def _sign(table: Table) -> int | None:
     others = header.matching([f".*({_OF_OTHER_THINGS}|country|state).*"])
     for column in (at for at in range(len(header.names)) if at not in others):
         values = set(map(squeezed, _sampled(table, column)))
-        is_telling = values - {"s", "h", "c", "d", "in", "af"} or values in ({"c", "d"}, {"s", "h"})
+        is_telling = values - {"in", "af", *"shcd+-"} or values in map(set, ("cd", "sh", "+-"))
         if header.layout is PLAIN and is_telling and values <= SIGNS.keys():
             return column
     return None

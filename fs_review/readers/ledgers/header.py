@@ -213,7 +213,7 @@ def find_table(sheets: Sequence[Sheet], settings: Settings, other_sheet: str | N
 
 
 def _stem(sheet_name: str | None) -> str:
-    return squeezed(sheet_name or "").rstrip("s")
+    return re.sub("(?<=.)s$", "", squeezed(sheet_name or ""))
 
 
 def _table(sheet: Sheet, settings: Settings) -> Table | None:

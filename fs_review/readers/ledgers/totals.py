@@ -13,7 +13,7 @@ from fs_review.readers.ledgers.header import Header
 from fs_review.readers.ledgers.words import VOID
 from fs_review.readers.tables import Cell, cell_text
 from fs_review.readers.tables.numbers import Mark, read_number
-from fs_review.reconcile.books import Settlement
+from fs_review.reconcile.books import ACCOUNT_EVENTS, Settlement
 
 # By currency, event, and whether the money is in.
 Sums = Counter[tuple[str, str, bool]]
@@ -72,9 +72,13 @@ def _stated(total: Skipped, columns: Columns, header_line: int) -> Sequence[Cell
     if total.reason == RECORD:
         # A footer of PayPal's gives a currency, its gross credits and its gross debits.
         return cells[2:4] if cells[0] in ("SF", "RF") else ()
-    under = [cells[at] for at in columns.figures if at < len(cells) and read_number(cells[at])]
+    figures = columns.money[0].figures
+    under = [cells[at] for at in figures if at < len(cells) and read_number(cells[at])]
     filled = [at for at, cell in enumerate(cells) if cell_text(cell)]
-    if under or (total.line > header_line and not set(filled[1:]) <= set(columns.used)):
+    if under or (
+        total.line > header_line
+        and not set(filled[1:]) <= {columns.id, *columns.references, *columns.coded}
+    ):
         return under
     # As in "Total,630.00", whatever the columns, and "Total: 630.00".
     return [cell_text(cells[at]).rpartition(":")[2] for at in filled[:2]]
@@ -87,10 +91,10 @@ def _readings(
     codes = {code for code, _, _ in sums}
     codes = codes & named or codes
     for chosen in [codes, *({code} for code in codes)]:
-        for left_out in (VOID, None):
+        for left_out in ((), (VOID,), (VOID, *ACCOUNT_EVENTS)):
             groups: Counter[object] = Counter({True: 0, False: 0})
             for (code, event, is_in), amount in sums.items():
-                if code in chosen and event != left_out:
+                if code in chosen and event not in left_out:
                     value = amount / header.scale(columns.figures[0], code)
                     groups.update({event: value, is_in: value})
             if any(groups.values()):

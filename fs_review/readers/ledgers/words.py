@@ -20,7 +20,8 @@ PAYMENT_REVERSAL, REFUND_REVERSAL = "payment_reversal", "refund_reversal"
 
 
 def squeezed(text: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text).casefold())
+    """Its letters and digits in lower case, or itself if it has none."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text).casefold()) or text
 
 
 def meaning(meanings: Meanings, key: str) -> str | None:
@@ -30,6 +31,7 @@ def meaning(meanings: Meanings, key: str) -> str | None:
 SIGNS = {
     **dict.fromkeys(("dr", "d", "debit", "dbit", "db", "s", "soll", "af", "out", "outgoing"), -1),
     **dict.fromkeys(("cr", "c", "credit", "crdt", "h", "haben", "bij", "in", "incoming"), 1),
+    **{"-": -1, "+": 1},
 }
 YES, NO = "true|yes|y|1|ja|oui|si", "false|no|n|0|nein|non"
 _FAILED = (
@@ -50,7 +52,7 @@ STATUSES = (
     ("reconciled|matched|deposited|paidout|disputewon|fulfilled|shipped|delivered", SETTLED),
     ("abgeschlossen|gebucht|bezahlt|completa[dt]o|pagado|termine|effectue|paye|voltooid", SETTLED),
     # Under PayPal's "Balance Impact".
-    ("|credit|debit|soll|haben", SETTLED),
+    ("-?|credit|debit|soll|haben", SETTLED),
 )
 PAYPAL_STATUSES = (("s|f|v|reversed|placed", SETTLED), ("p", PENDING), ("d", VOID))
 
@@ -78,7 +80,7 @@ EVENTS = (
     ("(currency)?conversion", books.CONVERSION),
     (f"(pre|re)?auth(ori[sz](ation|ed|e)|only)?|verification|(.*ed)?({_FAILED}).*", VOID),
     # These say how a row was paid, or in which direction, and not what it is.
-    ("|deposit|withdrawal|ach|wire|che(ck|que)|cash|pos|atm|(bank|wire|sepa)transfer", ""),
+    ("-?|deposit|withdrawal|ach|wire|che(ck|que)|cash|pos|atm|(bank|wire|sepa)transfer", ""),
     ("(direct)?(debit|credit)|dr|cr|(credit|debit)?card(payment)?|sepa|bacs|standingorder", ""),
 )
 STRIPE_EVENTS = (

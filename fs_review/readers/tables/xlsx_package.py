@@ -115,8 +115,8 @@ class Package:
         # A formula that gives "" is saved with the type "str".
         elif not value and kind != b"str" and _FORMULA.search(content):
             text = UNSAVED_FORMULA.encode()
-        elif kind == b"n" and style in self._paddings and value.isdigit():
-            text = escape(_padded(value.decode(), self._paddings[style])).encode()
+        elif kind == b"n" and style in self._paddings and re.fullmatch(rb"\d+(\.0*)?", value):
+            text = escape(_padded(value.decode().partition(".")[0], self._paddings[style])).encode()
         elif style in self._date_styles and re.match(_FAR_VALUE, value):
             return _STYLE.sub(b"", cell[0], 1)
         else:
