@@ -31,7 +31,8 @@ def meaning(meanings: Meanings, key: str) -> str | None:
 SIGNS = {
     **dict.fromkeys(("dr", "d", "debit", "dbit", "db", "s", "soll", "af", "out", "outgoing"), -1),
     **dict.fromkeys(("cr", "c", "credit", "crdt", "h", "haben", "bij", "in", "incoming"), 1),
-    **{"-": -1, "+": 1},
+    "-": -1,
+    "+": 1,
 }
 YES, NO = "true|yes|y|1|ja|oui|si", "false|no|n|0|nein|non"
 _FAILED = (
