@@ -1,4 +1,4 @@
-"""Level 5's tools: list, read and search the report's sections, and calculate."""
+"""The tools of an annual report: list, read and search the report's sections, and calculate."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from fs_review.core.errors import InvalidSubmission
 from fs_review.core.tools import Tool
 from fs_review.review.calculator import LONGEST_EXPRESSION, calculate
 from fs_review.tieout.model import Statements
-from fs_review.tieout.text import heading_row, render_line, render_table
+from fs_review.tieout.text import heading_row, render_lines, render_table
 
 _LONGEST_QUERY = 200
 _MOST_MATCHES = 40
@@ -68,7 +68,7 @@ def _search(statements: Statements, query: str) -> str:
         raise InvalidSubmission("query must hold a word or a figure")
     output, matches = [], 0
     for number, table in enumerate(statements.tables, 1):
-        rows = [render_line(table, line, statements.negatives) for line in table.lines]
+        rows = render_lines(table, statements.negatives)
         hits = [row for row in [table.caption, *rows] if wanted in _searchable(row)]
         titled = wanted in _searchable(table.title)
         if (hits or titled) and matches < _MOST_MATCHES:

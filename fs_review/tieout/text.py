@@ -39,15 +39,18 @@ def heading_row(table: Table) -> str:
     return f"| | {' | '.join(map(_one_cell, labels))} |"
 
 
-def render_line(table: Table, line: Line, negatives: str) -> str:
+def render_lines(table: Table, negatives: str) -> list[str]:
     if table.prose:
-        return line_text(table, line)
-    row = f"| {'  ' * line.indent}{_one_cell(line.label)} |"
-    if cites_notes(table):
-        row += f" {line.note.value if line.note else ''} |"
-    for figure in line.figures or [None] * len(table.columns):
-        row += "  |" if figure is None else f" {format_number(figure.value, negatives)} |"
-    return row
+        return [line_text(table, line) for line in table.lines]
+    rows, blank, with_notes = [], [None] * len(table.columns), cites_notes(table)
+    for line in table.lines:
+        row = f"| {'  ' * line.indent}{_one_cell(line.label)} |"
+        if with_notes:
+            row += f" {line.note.value if line.note else ''} |"
+        for figure in line.figures or blank:
+            row += "  |" if figure is None else f" {format_number(figure.value, negatives)} |"
+        rows.append(row)
+    return rows
 
 
 def render_table(table: Table, negatives: str) -> str:
@@ -57,7 +60,7 @@ def render_table(table: Table, negatives: str) -> str:
     rows.append("")
     if not table.prose:
         rows += [heading_row(table), "|---" * (len(table.columns) + 1 + cites_notes(table)) + "|"]
-    rows += [render_line(table, line, negatives) for line in table.lines]
+    rows += render_lines(table, negatives)
     return "\n".join(rows)
 
 
