@@ -18,7 +18,7 @@ from tests.servers import ROOT, running_server
 
 STOCK = (sys.executable, "-m", "benchmarks.server_stock")
 NOTHING = Play({"environment": "nothing"}, "submit", {}, Grade(1.0, {}))
-TARGETS = {1: 0.6, 4: 1.5}
+TARGETS = {1: 0.9, 4: 1.5}
 AT_ONCE = 32
 ROUNDS = 4
 

@@ -26,8 +26,8 @@ class Nothing(Environment):
 
 
 if __name__ == "__main__":
-    # The SDK installs neither, and uvicorn falls back on asyncio and h11 without them.
-    sys.modules["uvloop"] = sys.modules["httptools"] = None
+    # The SDK installs none of these, and uvicorn falls back on asyncio and h11 without them.
+    sys.modules["uvloop"] = sys.modules["httptools"] = sys.modules["zttp"] = None
     parser = argparse.ArgumentParser()
     parser.add_argument("--host")
     parser.add_argument("--port", type=int)

@@ -59,6 +59,10 @@ class RunningServer:
         lines = (self._folder / "stdout").read_text().split("\n")[:-1]
         return [json.loads(line) for line in lines]
 
+    def logged(self, sid):
+        """Waits for the first event of a session, and returns all of them so far."""
+        return wait_until(lambda: [e for e in self.log() if e.get("session") == sid], "a log line")
+
     def metric(self, name, **labels):
         """The sum of a metric's samples that have these labels."""
         from prometheus_client.parser import text_string_to_metric_families
@@ -79,15 +83,16 @@ class RunningServer:
 
 
 @contextmanager
-def running_server(*flags, command=SERVER_PY, env=None, cwd=None):
+def running_server(*flags, command=SERVER_PY, env=None, cwd=None, host="127.0.0.1", stdout=None):
     """`env` adds variables. A `--port` among the flags overrides the free one."""
+    flags = ("--host", host, *flags) if host else flags
     variables = os.environ | LOCAL_ONLY | (env or {})
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        with open(folder / "stdout", "w") as stdout, open(folder / "stderr", "w") as stderr:
+        with open(folder / "stdout", "w") as log, open(folder / "stderr", "w") as stderr:
             process = subprocess.Popen(
-                [*command, "--host", "127.0.0.1", "--port", "0", *map(str, flags)],
-                stdout=stdout,
+                [*command, "--port", "0", *map(str, flags)],
+                stdout=log if stdout is None else stdout,
                 stderr=stderr,
                 env=variables,
                 cwd=cwd,

@@ -4,80 +4,117 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 from functools import partial
 
 from fs_review.catalog import TEST_SIZE, TRAIN_SIZE, Catalog
 from fs_review.cli.options import Commands, add_catalog_options, open_catalog
 from fs_review.core.environment import Environment
 from fs_review.core.errors import InputError
-from fs_review.serving.limits import Limits, flag
+from fs_review.core.tools import ItemLimit
+from fs_review.environments import built_in
+from fs_review.serving.limits import FIELDS, Limits, flag
 from fs_review.serving.listener import listen, url
 
 _KEY_VARIABLE = "FS_REVIEW_API_KEY"
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("serve", help="serve the environments to OpenReward clients")
-    _add_options(parser)
-    parser.set_defaults(run=_run)
+    # Some flags come from the environments, which other commands need not load. So this parser
+    # knows no dash, and passes every word on.
+    parser = commands.add_parser(
+        "serve",
+        help="serve the environments to OpenReward clients",
+        add_help=False,
+        prefix_chars="\0",
+    )
+    parser.add_argument("flags", nargs="*")
+    parser.set_defaults(run=lambda options: _run(built_in(), parser.prog, options.flags))
 
 
 def serve(environments: Callable[[], Sequence[Environment]]) -> int:
     """For the root server.py: the same command, with the environments that it registers."""
-    parser = argparse.ArgumentParser(description="Serve the environments to OpenReward clients.")
-    _add_options(parser)
+    program = os.path.basename(sys.argv[0])
     try:
-        return _run(parser.parse_args(), environments())
+        return _run(environments(), program, sys.argv[1:])
     except InputError as error:
-        print(f"{parser.prog}: {error}", file=sys.stderr)
+        print(f"{program}: {error}", file=sys.stderr)
         return 2
 
 
-def _add_options(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = f"With {_KEY_VARIABLE} set, clients must send that key in X-API-Key."
-    parser.add_argument("--host", default="0.0.0.0", help="default: %(default)s")
-    _add_number(parser, "--port", 8080, "0 takes any free port")
+def _parser(program: str, item_limits: Sequence[ItemLimit]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        program,
+        description="Serve the environments to OpenReward clients.",
+        epilog=f"With {_KEY_VARIABLE} set, clients must send that key in X-API-Key.",
+    )
+    parser.add_argument("--host", help="default: 0.0.0.0, or 127.0.0.1 with --tasks and no key")
+    add = partial(_add_number, parser.add_argument)
+    add("port", 8080, "0 takes any free port")
     parser.add_argument("--env", metavar="ENV", help="serve this one alone; default: all")
     add_catalog_options(parser)
-    _add_number(parser, "--train-size", TRAIN_SIZE, "tasks listed in each train-N")
-    _add_number(parser, "--test-size", TEST_SIZE, "tasks listed in each test-N and transfer-N")
-    group = parser.add_argument_group("limits")
-    for limit in fields(Limits):
-        _add_number(group, flag(limit.name), limit.default, limit.metadata["meaning"])
+    add("train_size", TRAIN_SIZE, "tasks listed in each train-N")
+    add("test_size", TEST_SIZE, "tasks listed in each test-N and transfer-N")
+    add = partial(_add_number, parser.add_argument_group("limits").add_argument)
+    for limit in FIELDS:
+        add(limit.name, limit.default, limit.metadata["meaning"])
+    for each in item_limits:
+        add(each.name, each.default, each.meaning)
+    return parser
 
 
-def _add_number(group: argparse._ActionsContainer, name: str, default: object, text: str) -> None:
-    group.add_argument(
-        name, type=int, default=default, metavar="N", help=f"{text}; default: %(default)s"
+def _add_number(add: Callable[..., object], name: str, default: object, text: str) -> None:
+    add(flag(name), type=int, default=default, metavar="N", help=f"{text}; default: %(default)s")
+
+
+def _run(registered: Sequence[Environment], program: str, flags: Sequence[str]) -> int:
+    items = {each.name: each for host in registered for each in host.submit_tool.item_limits}
+    options = _parser(program, [*items.values()]).parse_args(flags)
+    limits = Limits(
+        **{limit.name: getattr(options, limit.name) for limit in FIELDS},
+        # Tools that share a limit's name keep their own defaults until its flag changes it.
+        items={
+            name: value
+            for name, limit in items.items()
+            if (value := getattr(options, name)) != limit.default
+        },
     )
-
-
-def _run(options: argparse.Namespace, registered: Sequence[Environment] | None = None) -> int:
-    limits = Limits(**{limit.name: getattr(options, limit.name) for limit in fields(Limits)})
     sizes = {"train_size": options.train_size, "test_size": options.test_size}
     catalog = open_catalog(options, environments=registered, **sizes)
-    environments = (
-        [catalog.environment(options.env).name] if options.env else [*catalog.environments]
-    )
+    served = [catalog.environment(options.env).name] if options.env else [*catalog.environments]
     api_key = os.environ.get(_KEY_VARIABLE, "").strip() or None
-    with listen(options.host, options.port) as listener:
-        # The SDK reads this on import, and by default logs several lines for each request.
-        os.environ.setdefault("OPENREWARD_LOG_LEVEL", "ERROR")
-        from fs_review.serving.app import build_app, run
+    local_only = bool(options.tasks) and api_key is None and options.host is None
+    default_host = "127.0.0.1" if local_only else "0.0.0.0"
+    if sys.stdout is None:
+        raise InputError("stdout is closed, so the log cannot be written; redirect it to a file")
+    with listen(default_host if options.host is None else options.host, options.port) as listener:
+        # Stdout is for the log alone. Whatever else prints, here or in a worker, goes to stderr.
+        log = os.dup(1)
+        os.dup2(2, 1)
+        # The SDK reads this on import. By default it logs each request, and each refusal's trace.
+        os.environ.setdefault("OPENREWARD_LOG_LEVEL", "CRITICAL")
+        from fs_review.serving.access import Access
+        from fs_review.serving.app import run
 
-        app = build_app(catalog, environments, limits, api_key)
-        banner = _banner(catalog, environments, url(listener), api_key is not None)
-        run(app, listener, limits, partial(print, banner, file=sys.stderr, flush=True))
-    return 0
+        access = Access(api_key, local_only)
+        banner = _banner(catalog, served, url(listener), _who_may_ask(api_key, local_only))
+        announce = partial(print, banner, file=sys.stderr, flush=True)
+        whole = run(catalog, served, limits, access, listener=listener, log=log, announce=announce)
+    return 0 if whole else 1
 
 
-def _banner(catalog: Catalog, environments: Sequence[str], address: str, has_key: bool) -> str:
-    lines = [f"Serving {' and '.join(environments)} on {address}"]
+def _banner(catalog: Catalog, environments: Sequence[str], address: str, access: str) -> str:
+    *others, last = environments
+    names = f"{', '.join(others)} and {last}" if others else last
+    lines = [f"Serving {names} on {address}"]
     for name in environments:
         splits = ", ".join(f"{split.name} ({split.size})" for split in catalog.splits(name))
         lines.append(f"  {name}: {splits}")
-    access = (
-        "Clients need the API key." if has_key else f"No key is needed; {_KEY_VARIABLE} sets one."
-    )
     return "\n".join([*lines, access])
+
+
+def _who_may_ask(api_key: str | None, local_only: bool) -> str:
+    if local_only:
+        return f"Only this machine may read imported tasks. Set {_KEY_VARIABLE} to serve others."
+    return (
+        "Clients need the API key." if api_key else f"No key is needed; {_KEY_VARIABLE} sets one."
+    )

@@ -3,14 +3,17 @@
 import json
 from typing import Any
 
-from fs_review.serving.refusals import malformed
+from fs_review.serving.refusals import Refusal, malformed
 
 # ASCII output survives lone surrogates, which a client can send and a message may quote.
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
 
-class PastLimit(Exception):
+class PastLimit(Refusal):
     """The body is JSON, but more than the server reads."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__(400, "json_limit", detail)
 
 
 def encode(value: object) -> bytes:

@@ -1,87 +1,103 @@
-"""What a tool call does to a task. Nothing here has state, so any process can run it."""
+"""Middleware on /call. tests/serving/test_sdk_faults.py shows each fault that it mends."""
 
-from dataclasses import dataclass
-from itertools import islice
+import re
 from typing import Any
 
-from fs_review.core.episode import ERROR_PREFIX
-from fs_review.core.errors import InvalidSubmission
-from fs_review.core.task import Task
-from fs_review.serving.bodies import encode, parse
-from fs_review.serving.limits import Limits
+from fastapi import Response
+from openreward.environments import RunToolError, RunToolSuccess
+from starlette.types import ASGIApp, Message
 
-# The same for every grade: the key goes in the metadata, which the model does not see.
-_GRADED = "Submission received. The episode is over."
-_MOST_FIELDS = 8
-_LONGEST_FIELD = 200
+from fs_review.core.episode import ERROR_PREFIX, Step
+from fs_review.serving.bodies import PastLimit, parse
+from fs_review.serving.environments import output_of
+from fs_review.serving.exchange import Exchange, SdkRequest
+from fs_review.serving.refusals import Refusal
+from fs_review.serving.sessions import Session
 
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """A tool result as it goes on the wire. One with a reward ends the episode."""
-
-    result: bytes
-    reward: float | None = None
+_EVENT = re.compile(rb"event: (task_id|chunk|end)\r\ndata: (.*)\r\n\r\n")
+# The client reads lines of up to 128 KiB.
+_CHUNK = 16 * 1024
 
 
-def output(text: str, reward: float | None = None, metadata: object = None) -> Outcome:
-    body = {
-        "blocks": [text_block(text)],
-        "metadata": metadata,
-        "reward": reward,
-        "finished": reward is not None,
-    }
-    return Outcome(encode({"ok": True, "output": body}), reward)
-
-
-def not_run(reason: str, error: str) -> Outcome:
-    """A result that the OpenReward client raises as ToolCallError."""
-    return Outcome(encode({"ok": False, "error": error, "reason": reason}))
-
-
-def text_block(text: str) -> dict[str, Any]:
-    return {"text": text, "detail": None, "type": "text"}
-
-
-def run_call(task: Task, name: str, arguments: dict[str, Any], limits: Limits) -> Outcome:
-    if name != task.submit_tool.name:
-        return output(task.call(name, arguments))
+async def call(exchange: Exchange, session: Session, sdk: ASGIApp, max_depth: int) -> None:
     try:
-        _require_within_limits(arguments, limits)
-        grade = task.grade(arguments)
-    except InvalidSubmission as error:
-        # Ordinary output: a harness takes an SDK validation error for the failure of a whole run.
-        fault = str(error).rstrip(".")
-        return output(f"{ERROR_PREFIX}{fault}. Nothing was graded; call {name} again.")
-    return output(_GRADED, grade.reward, grade.details)
+        request = parse(exchange.body, max_depth)
+    except PastLimit as error:
+        return await _reply(exchange, await _unreadable(session, error))
+    resumed = request.get("task_id") if isinstance(request, dict) else None
+    if isinstance(resumed, str) and resumed not in session.call_ids:
+        # The SDK would give any session the result, which may hold a key.
+        return await _reply(exchange, _event("error", "unknown task_id"))
+    chunks: list[str] = []
+
+    async def mend(message: Message) -> None:
+        event = _EVENT.fullmatch(message.get("body", b""))
+        if event is None:
+            await exchange.send(message)
+        elif event[1] == b"task_id":
+            session.call_ids.append(event[2].decode())
+            await exchange.send(message)
+        else:
+            chunks.append(event[2].decode())
+            if event[1] == b"end":
+                events = await _final_events(session, request, "".join(chunks))
+                await exchange.send({**message, "body": events})
+
+    passed = SdkRequest("POST", f"/{session.spec.environment}/call", session.sid, exchange.body)
+    return await passed.stream(sdk, exchange.receive, mend)
 
 
-def run_unparsed_call(task: Task, body: bytes, limits: Limits) -> Outcome:
-    """For a worker, to which a checked body travels faster than its parsed form."""
-    call = parse(body, limits.max_depth)
-    return run_call(task, call["name"], call["input"], limits)
+def result_events(result: str) -> bytes:
+    """Compact JSON as `chunk` events and a last `end` event."""
+    starts = range(0, len(result), _CHUNK)
+    return b"".join(
+        _event("end" if start == starts[-1] else "chunk", _guarded(result[start : start + _CHUNK]))
+        for start in starts
+    )
 
 
-def envelope(call: object) -> object:
-    """A call's own fields without their contents: enough to check its form, and always small."""
-    if not isinstance(call, dict):
-        return _emptied(call)
-    fields = islice(call.items(), _MOST_FIELDS)
-    return {name[:_LONGEST_FIELD]: _emptied(value) for name, value in fields}
+async def _final_events(session: Session, request: dict[str, Any], result: str) -> bytes:
+    if result.startswith('{"ok":true'):
+        return result_events(result)
+    # The SDK refused the call itself. But an unknown tool counts as a call, and a submission that
+    # is sent again, after its reply was lost, gets its grade.
+    try:
+        return _step_events(await session.call(request["name"], request["input"]))
+    except Refusal as fault:
+        return _event("error", str(fault))
 
 
-def parse_envelope(body: bytes, max_depth: int) -> object:
-    return envelope(parse(body, max_depth))
+async def _unreadable(session: Session, error: PastLimit) -> bytes:
+    """The model wrote these arguments, so it hears of the fault. It counts as a call of no tool."""
+    step = await session.call("", {}, refusal=error.reason)
+    if step.error == "unknown_tool":
+        step = Step(f"{ERROR_PREFIX}{error}. Nothing was run or graded; try again.")
+    return _step_events(step)
 
 
-def _emptied(value: object) -> object:
-    if isinstance(value, str):
-        return value[:_LONGEST_FIELD]
-    return type(value)() if isinstance(value, dict | list) else value
+def _step_events(step: Step) -> bytes:
+    result: RunToolError | RunToolSuccess
+    if step.error == "unknown_tool":
+        result = RunToolError(reason="not_found", error=step.text)
+    elif step.error == "already_finished":
+        result = RunToolError(reason="episode_finished", error=step.text)
+    else:
+        result = RunToolSuccess(output=output_of(step))
+    return result_events(result.model_dump_json())
 
 
-def _require_within_limits(arguments: dict[str, Any], limits: Limits) -> None:
-    for name in ("findings", "rows", "totals", "exceptions"):
-        most = limits.max_findings if name == "findings" else limits.max_rows
-        if isinstance(items := arguments.get(name), list) and len(items) > most:
-            raise InvalidSubmission(f"{name} may hold at most {most} items")
+async def _reply(exchange: Exchange, events: bytes) -> None:
+    headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+    response = Response(events, headers=headers, media_type="text/event-stream")
+    await response(exchange.scope, exchange.receive, exchange.send)
+
+
+def _event(name: str, data: str) -> bytes:
+    return f"event: {name}\r\ndata: {data}\r\n\r\n".encode()
+
+
+def _guarded(chunk: str) -> str:
+    # Clients strip the white space around a chunk. Here it is inside a string, so can be escaped.
+    if chunk[0].isspace():
+        chunk = f"\\u{ord(chunk[0]):04x}{chunk[1:]}"
+    return f"{chunk[:-1]}\\u{ord(chunk[-1]):04x}" if chunk[-1].isspace() else chunk

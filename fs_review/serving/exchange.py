@@ -1,43 +1,32 @@
-"""One HTTP request and its reply, straight over ASGI, which costs a fraction of a FastAPI route."""
+"""A request whose body has been read, and the ways to pass it on to the SDK's application."""
 
 import asyncio
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from fs_review.serving.bodies import encode
 from fs_review.serving.memory import Memory
 from fs_review.serving.refusals import Refusal
 
-Headers = Iterable[tuple[bytes, bytes]]
-
-JSON = b"application/json"
-EVENT_STREAM = b"text/event-stream; charset=utf-8"
-STREAM_HEADERS = ((b"cache-control", b"no-cache"), (b"x-accel-buffering", b"no"))
-# A body up to this size is parsed on the event loop. Only a tool call may be larger.
+# Only a tool call may be larger.
 SMALL_BODY = 256 * 1024
 _SESSION_ID = re.compile(rb"[ -~]{1,128}")
-# The OpenReward client reads lines of up to 128 KiB.
-_CHUNK = 16 * 1024
 
-
-class Disconnected(Exception):
-    """The client left before it had sent its body."""
+Reply = list[Message]
 
 
 class Exchange:
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self.scope = scope
+        self.receive = receive
+        self.send = send
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
         self.body = b""
-        self.status: int | None = None
-        # Bytes of a large body that count against the server's memory.
-        self.charged = 0
-        # The environment that the path names.
-        self.environment: str | None = None
-        self._receive = receive
-        self._send = send
+        self._charged = 0
 
     @property
     def sid(self) -> str:
@@ -48,81 +37,72 @@ class Exchange:
             raise Refusal(400, "bad_request", "X-Session-ID must be 1 to 128 ASCII characters")
         return sid.decode()
 
+    @contextmanager
+    def charged_to(self, memory: Memory) -> Iterator[None]:
+        """A large body counts against `memory` until its request is answered."""
+        try:
+            yield
+        finally:
+            memory.used -= self._charged
+
     async def read_body(self, limit: int, memory: Memory, seconds: int) -> None:
-        size = int(self.headers.get(b"content-length", b"0"))
-        if not size and b"transfer-encoding" not in self.headers:
-            return
+        too_large = Refusal(413, "body_size", f"this route takes a body of at most {limit} bytes")
+        if int(self.headers.get(b"content-length", b"0")) > limit:
+            raise too_large
+        body = bytearray()
         try:
             # A client that vanished in mid-upload would hold its share of memory for ever.
             async with asyncio.timeout(seconds):
-                await self._read_parts(size, limit, memory)
+                async for part in Request(self.scope, self.receive).stream():
+                    body += part
+                    if len(body) > limit:
+                        raise too_large
+                    if len(body) > SMALL_BODY:
+                        memory.used += len(body) - self._charged
+                        self._charged = len(body)
+                        memory.require_room()
         except TimeoutError:
             raise Refusal(408, "body_time", f"the body took over {seconds} s to arrive") from None
+        self.body = bytes(body)
 
-    async def _read_parts(self, size: int, limit: int, memory: Memory) -> None:
-        parts, received, more = [], 0, True
-        while more and size <= limit:
-            message = await self._receive()
-            if message["type"] != "http.request":
-                raise Disconnected
-            parts.append(message["body"])
-            more = message["more_body"]
-            received += len(message["body"])
-            size = max(size, received)
-            if received > SMALL_BODY:
-                memory.used += received - self.charged
-                self.charged = received
-                memory.require_room()
-        if size > limit:
-            raise Refusal(413, "body_size", f"this route takes a body of at most {limit} bytes")
-        self.body = b"".join(parts)
+    async def pass_to(self, app: ASGIApp) -> None:
+        await app(self.scope, _after_body(self.body, self.receive), self.send)
 
-    async def reply(
-        self, body: bytes, content_type: bytes = JSON, status: int = 200, headers: Headers = ()
-    ) -> None:
-        await self.begin(content_type, status, [(b"content-length", b"%d" % len(body)), *headers])
-        await self.write(body, last=True)
-
-    async def refuse(self, refusal: Refusal) -> None:
-        await self.reply(encode({"detail": refusal.detail}), JSON, refusal.status, refusal.headers)
-
-    async def begin(self, content_type: bytes, status: int = 200, headers: Headers = ()) -> None:
-        self.status = status
-        all_headers = [(b"content-type", content_type), *headers]
-        await self._send({"type": "http.response.start", "status": status, "headers": all_headers})
-
-    async def write(self, part: bytes, last: bool = False) -> None:
-        await self._send({"type": "http.response.body", "body": part, "more_body": not last})
-
-    async def pass_to(self, app: ASGIApp, **changes: object) -> None:
-        """Let another application answer, with the body that has been read."""
-        unread = [{"type": "http.request", "body": self.body, "more_body": False}]
-
-        async def receive() -> Message:
-            return unread.pop() if unread else await self._receive()
-
-        async def send(message: Message) -> None:
-            self.status = message.get("status", self.status)
-            await self._send(message)
-
-        await app({**self.scope, **changes}, receive, send)
+    async def relay(self, reply: Reply) -> None:
+        for message in reply:
+            await self.send(message)
 
 
-def event(name: bytes, data: bytes) -> bytes:
-    return b"event: %b\r\ndata: %b\r\n\r\n" % (name, data)
+@dataclass(frozen=True, slots=True)
+class SdkRequest:
+    """The SDK gets no other header and no query: it fails on bytes that are not UTF-8."""
+
+    method: str
+    path: str
+    sid: str = ""
+    body: bytes = b""
+
+    async def stream(self, app: ASGIApp, receive: Receive, send: Send) -> None:
+        """`receive` only tells of a client that has left."""
+        headers = [(b"content-type", b"application/json"), (b"x-session-id", self.sid.encode())]
+        scope = {"type": "http", "method": self.method, "path": self.path, "headers": headers}
+        await app(scope | {"query_string": b""}, _after_body(self.body, receive), send)
+
+    async def ask(self, app: ASGIApp) -> Reply:
+        """The whole reply, with no client at the other end."""
+        reply: Reply = []
+
+        async def keep(message: Message) -> None:
+            reply.append(message)
+
+        await self.stream(app, asyncio.Future, keep)
+        return reply
 
 
-def result_events(result: bytes) -> bytes:
-    """Compact ASCII JSON as `chunk` events and a last `end` event."""
-    starts = range(0, len(result), _CHUNK)
-    return b"".join(
-        event(b"end" if start == starts[-1] else b"chunk", _guarded(result[start : start + _CHUNK]))
-        for start in starts
-    )
+def _after_body(body: bytes, receive: Receive) -> Receive:
+    unread = [{"type": "http.request", "body": body}]
 
+    async def receive_body_first() -> Message:
+        return unread.pop() if unread else await receive()
 
-def _guarded(chunk: bytes) -> bytes:
-    # Clients strip the spaces around a chunk. Here each is inside a string, so it can be escaped.
-    if chunk.startswith(b" "):
-        chunk = rb"\u0020" + chunk[1:]
-    return chunk[:-1] + rb"\u0020" if chunk.endswith(b" ") else chunk
+    return receive_body_first

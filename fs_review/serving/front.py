@@ -1,147 +1,128 @@
-"""What every request passes first: the key, the body limit, routing and error handling."""
+"""Middleware before the SDK's server: access, limits, routing by name, and admission."""
 
 import asyncio
-import hmac
-import os
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-from openreward.environments.types import ScoreGroup
-from starlette.types import ASGIApp, Receive, Scope, Send
+from fastapi import FastAPI
+from fastapi.routing import APIRoute
+from openreward.environments import CreateSession
+from pydantic import ValidationError
+from starlette.types import Receive, Scope, Send
 
-from fs_review.core.errors import InputError, shown
-from fs_review.serving.bodies import PastLimit, encode
-from fs_review.serving.episodes import Services
-from fs_review.serving.exchange import JSON, SMALL_BODY, Disconnected, Exchange
+from fs_review.core.errors import shown
+from fs_review.serving import calls
+from fs_review.serving.access import Access
+from fs_review.serving.bodies import encode, parse
+from fs_review.serving.environments import ADMITTED
+from fs_review.serving.exchange import SMALL_BODY, Exchange, Reply, SdkRequest
 from fs_review.serving.limits import MIB
 from fs_review.serving.memory import Memory
-from fs_review.serving.refusals import Refusal
-from fs_review.serving.routes import Routes
-from fs_review.serving.sdk import SdkServer
-from fs_review.serving.sessions import Sessions
+from fs_review.serving.naming import Naming
+from fs_review.serving.refusals import Refusal, malformed
+from fs_review.serving.sessions import Session, Sessions
 
 _OPEN_ROUTES = ("health", "static")
-_SDK_SESSION_ROUTES = ("task_tools", "messages", "score_group")
-_REQUIRED_SECRETS = re.compile(r"v1/environments/[^/]*/[^/]+/required-secrets")
+_EXTRA_ROUTES = re.compile(r"(static|page)(?:/.*)?|(metrics)|v1/environments/.*/(required-secrets)")
+_SESSION_ROUTES = ("ping", "prompt", "messages", "task_tools", "call", "score_group")
+_LISTINGS = ("tasks", "task_range", "task", "num_tasks")
 _LARGEST_BODIES_AT_ONCE = 16
 
 
 class Front:
     def __init__(
-        self,
-        *,
-        services: Services,
-        sessions: Sessions,
-        routes: Routes,
-        sdk: SdkServer,
-        page: ASGIApp,
-        api_key: str | None,
+        self, sdk: FastAPI, extras: FastAPI, access: Access, naming: Naming, sessions: Sessions
     ) -> None:
-        self._services = services
-        self._sessions = sessions
-        self._routes = routes
         self._sdk = sdk
-        self._page = page
-        self._api_key = os.fsencode(api_key) if api_key else None
+        self._extras = extras
+        self._access = access
+        self._naming = naming
+        self._sessions = sessions
+        self._limits = sessions.limits
         # Apart from the sessions' memory: a full server must still take the reports that free it.
-        body_mib = _LARGEST_BODIES_AT_ONCE * services.limits.max_body_mib
+        body_mib = _LARGEST_BODIES_AT_ONCE * self._limits.max_body_mib
         self._bodies = Memory(body_mib, "large request bodies")
-        names = {*sdk.root_routes, *sdk.environment_routes, *(name for _, name in routes.handlers)}
-        self._route_names = frozenset(names)
-        self._latency = {
-            name: services.telemetry.latency.labels(name) for name in ("ping", "prompt", "call")
-        }
+        self._turn = asyncio.Lock()
+        # Listing takes seconds for a long split, and a mix may build tasks to choose among them.
+        self._listers = ThreadPoolExecutor(4, "listing")
+        paths = [route.path for route in sdk.routes if isinstance(route, APIRoute)]
+        # Routes that an environment's name comes before, such as "prompt".
+        self._named = {path.rpartition("/")[2] for path in paths if "{" in path}
+        self._unnamed = {path[1:] for path in paths if "{" not in path}
+        self._unnamed |= {"docs", "redoc", "openapi.json"}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            await self._live(receive, send)
-            return
-        start = time.perf_counter()
-        exchange = Exchange(scope, receive, send)
-        route = self._find_route(exchange)
+        start, exchange = time.perf_counter(), Exchange(scope, receive, send)
+        route, name = self._route(scope["path"].strip("/"))
         try:
-            await self._answer(exchange, route)
-        except Disconnected:
-            pass
-        except Refusal as refusal:
-            await self._refuse(exchange, refusal)
-        except PastLimit as error:
-            await self._refuse(exchange, Refusal(400, "json_limit", str(error)))
-        except InputError as error:
-            await self._refuse(exchange, Refusal(400, "bad_request", str(error)))
-        except Exception as error:
-            detail = self._services.telemetry.fault(error, route=route)
-            if exchange.status is None:
-                await exchange.reply(encode({"detail": detail}), JSON, 500)
+            self._access.require(exchange, needs_key=route not in _OPEN_ROUTES)
+            largest = self._limits.max_body_mib * MIB if route == "call" else SMALL_BODY
+            with exchange.charged_to(self._bodies):
+                await exchange.read_body(largest, self._bodies, self._limits.idle_seconds)
+                if route not in ("ping", "health", "metrics"):
+                    # A burst enters one request at a time, so no turn of the loop holds up a ping.
+                    async with self._turn:
+                        await asyncio.sleep(0)
+                await self._answer(exchange, route, name)
         finally:
-            self._bodies.used -= exchange.charged
-        if route not in self._latency:
-            self._latency[route] = self._services.telemetry.latency.labels(route)
-        self._latency[route].observe(time.perf_counter() - start)
+            self._sessions.telemetry.latency.labels(route).observe(time.perf_counter() - start)
 
-    def _find_route(self, exchange: Exchange) -> str:
-        """One of a fixed list of names. It notes the environment, if the path has one."""
-        path = exchange.scope["path"].strip("/")
-        first, slash, rest = path.partition("/")
-        if first in ("", "static"):
-            return "static"
-        if first == "page":
-            return "page"
-        if rest in self._sdk.environment_routes:
-            exchange.environment = first
-            return str(rest)
-        if not slash and first in self._route_names:
-            return str(first)
-        return "required-secrets" if _REQUIRED_SECRETS.fullmatch(path) else "unknown"
+    def _route(self, path: str) -> tuple[str, str | None]:
+        """One of a fixed list of names, and the environment if the path has one."""
+        if extra := _EXTRA_ROUTES.fullmatch(path or "static"):
+            return extra[1] or extra[2] or extra[3], None
+        if path in self._named or path in self._unnamed:
+            return path, None
+        name, _, route = path.partition("/")
+        return (route, name) if route in self._named else ("unknown", None)
 
-    async def _answer(self, exchange: Exchange, route: str) -> None:
-        if self._api_key is not None and route not in _OPEN_ROUTES:
-            given = exchange.headers.get(b"x-api-key", b"")
-            if not hmac.compare_digest(given, self._api_key):
-                raise Refusal(401, "api_key", "this server needs its API key in X-API-Key")
-        limits = self._services.limits
-        largest = limits.max_body_mib * MIB if route == "call" else SMALL_BODY
-        await exchange.read_body(largest, self._bodies, limits.idle_seconds)
-        if exchange.environment is not None:
-            self._routes.adapter(exchange)
-        if handler := self._routes.handlers.get((exchange.scope["method"], route)):
-            await handler(exchange)
-        elif route in ("static", "page"):
-            await exchange.pass_to(self._page)
-        elif route == "unknown":
+    async def _answer(self, exchange: Exchange, route: str, name: str | None) -> None:
+        method, path, sid = exchange.scope["method"], f"/{route}", ""
+        if route == "unknown":
             raise Refusal(404, "unknown_route", f"no route is at {shown(exchange.scope['path'])}")
-        elif any(name == route for _, name in self._routes.handlers):
-            raise Refusal(405, "bad_request", "Method Not Allowed")
-        else:
-            await self._pass_to_sdk(exchange, route)
+        if route not in self._named and route not in self._unnamed:
+            return await exchange.pass_to(self._extras)
+        # The name that the client asked for, without its owner.
+        deployment = exchange.headers.get(b"x-deployment", b"").decode("latin-1").rpartition("/")[2]
+        if route in _SESSION_ROUTES:
+            if name is not None:
+                self._naming.environment(name)
+            session = await self._sessions.ready(sid := exchange.sid)
+            if (method, route) == ("POST", "call"):
+                return await calls.call(exchange, session, self._sdk, self._limits.max_depth)
+            name = session.spec.environment
+        elif (method, route) == ("POST", "create"):
+            return await exchange.relay(await self._create(exchange, deployment))
+        elif route in ("delete", "delete_session"):
+            await self._sessions.settled(sid := exchange.sid)
+        if route in self._named:
+            name = self._naming.environment(name, deployment)
+            path = f"/{name}{path}"
+        request = SdkRequest(method, path, sid, exchange.body)
+        if method == "POST" and route in (*_LISTINGS, "score_group"):
+            fields = parse(exchange.body, self._limits.max_depth)
+            if name and isinstance(fields, dict) and isinstance(fields.get("split"), str):
+                # The SDK would say only "Invalid split".
+                self._naming.catalog.split(name, fields["split"])
+        if route in _LISTINGS:
+            listing = self._listers.submit(lambda: asyncio.run(request.ask(self._sdk)))
+            return await exchange.relay(await asyncio.wrap_future(listing))
+        return await request.stream(self._sdk, exchange.receive, exchange.send)
 
-    async def _pass_to_sdk(self, exchange: Exchange, route: str) -> None:
-        path, headers = f"/{route}", [(b"content-type", JSON)]
-        if route in _SDK_SESSION_ROUTES:
-            episode = await self._sessions.ready(exchange.sid)
-            path = f"/{episode.lease.spec.environment}{path}"
-            headers.append((b"x-session-id", episode.sid.encode()))
-        elif route in self._sdk.environment_routes:
-            path = f"/{self._routes.adapter(exchange).name()}{path}"
-        if (exchange.scope["method"], route) == ("POST", "score_group"):
-            # The SDK would log a stack trace for a malformed body.
-            self._routes.request(exchange, ScoreGroup)
-        # The SDK gets no other header and no query: it fails on bytes that are not UTF-8.
-        await exchange.pass_to(
-            self._sdk.app, path=path, raw_path=path.encode(), query_string=b"", headers=headers
-        )
+    async def _create(self, exchange: Exchange, deployment: str) -> Reply:
+        sid, fields = exchange.sid, parse(exchange.body, self._limits.max_depth)
+        try:
+            request = CreateSession.model_validate(fields, from_attributes=True)
+        except ValidationError as error:
+            raise malformed(error.errors()) from None
+        find = partial(self._naming.spec, request, deployment)
+        by_index = request.task_spec is None
+        spec = await asyncio.wrap_future(self._listers.submit(find)) if by_index else find()
+        return await self._sessions.open(sid, spec, self._register)
 
-    async def _refuse(self, exchange: Exchange, refusal: Refusal) -> None:
-        self._services.telemetry.refusals.labels(refusal.reason).inc()
-        await exchange.refuse(refusal)
-
-    async def _live(self, receive: Receive, send: Send) -> None:
-        """In place of the SDK's lifespan, whose idle time is fixed."""
-        await receive()
-        expiry = asyncio.create_task(self._sessions.expire_idle())
-        await send({"type": "lifespan.startup.complete"})
-        await receive()
-        expiry.cancel()
-        await self._services.tasks.stop()
-        self._services.telemetry.stop()
-        await send({"type": "lifespan.shutdown.complete"})
+    async def _register(self, session: Session) -> Reply:
+        ADMITTED.set(session)
+        body = encode({"env_name": session.spec.environment, "task_spec": session.spec.to_json()})
+        return await SdkRequest("POST", "/create", session.sid, body).ask(self._sdk)

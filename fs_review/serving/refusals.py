@@ -3,23 +3,21 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-_RETRY_AFTER_SECONDS = 5
 _MOST_FAULTS = 8
 _LONGEST_NAME = 80
+# With the second header, the OpenReward client keeps trying for ten minutes, not three times.
+_WAIT = {"Retry-After": "5", "X-Backend-State": "starting"}
 
 
 class Refusal(Exception):
     """`reason` labels the metric; `detail` goes to the client."""
 
     def __init__(self, status: int, reason: str, detail: object) -> None:
-        super().__init__(status, reason, detail)
+        super().__init__(detail)
         self.status = status
         self.reason = reason
         self.detail = detail
-
-    @property
-    def headers(self) -> list[tuple[bytes, bytes]]:
-        return [(b"retry-after", b"%d" % _RETRY_AFTER_SECONDS)] if self.status == 503 else []
+        self.headers = _WAIT if status == 503 else {}
 
 
 def malformed(faults: Iterable[Mapping[str, Any]], within: tuple[str, ...] = ("body",)) -> Refusal:

@@ -1,77 +1,208 @@
-"""The open sessions: how many there may be, and how long an idle one lives."""
+"""What the server keeps beside each of the SDK's sessions: its episode, and what the log needs."""
 
 import asyncio
 import time
+from collections import Counter, deque
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
+from starlette.types import ASGIApp
+
+from fs_review.core.episode import Episode, Step
+from fs_review.core.errors import InputError
 from fs_review.core.spec import Spec
-from fs_review.serving.adapter import Adapter
-from fs_review.serving.episodes import Episode, Services
+from fs_review.core.task import Task
+from fs_review.serving.exchange import Reply, SdkRequest
+from fs_review.serving.limits import Limits
 from fs_review.serving.refusals import Refusal
-from fs_review.serving.sdk import SdkServer
+from fs_review.serving.tasks import Tasks
+from fs_review.serving.telemetry import Telemetry
 
-_CLOSINGS_IN_ONE_TURN = 100
+# With the client's two connections.
+_SESSION_SIZE = 32 * 1024
+_RESUMABLE_CALLS = 64
+# A tool mostly waits on a subprocess. Threads start only when all the others are busy.
+_TOOL_THREADS = 1_024
+_GRADING_THREADS = 4
+_REFUSALS = {"already_finished": "episode_finished", "bad_arguments": "bad_arguments"}
+
+Register = Callable[["Session"], Coroutine[Any, Any, Reply]]
+
+
+class Session:
+    """`task` and `episode` are there once `opening` has succeeded."""
+
+    task: Task
+    episode: Episode
+
+    def __init__(self, sid: str, spec: Spec, sessions: "Sessions", register: Register) -> None:
+        self.sid = sid
+        self.spec = spec
+        self.prompted = False
+        self.call_ids: deque[str] = deque(maxlen=_RESUMABLE_CALLS)
+        self.last_seen = self._opened = time.monotonic()
+        self._sessions = sessions
+        self._telemetry = sessions.telemetry
+        self._turn = asyncio.Lock()
+        self._malformed = 0
+        self._logged = False
+        self._closed = False
+        # Its result is the SDK's reply to /create, which a retry gets too.
+        self.opening = asyncio.create_task(self._open(register))
+
+    @property
+    def idle(self) -> bool:
+        waited = time.monotonic() - self.last_seen
+        busy = self._turn.locked() or not self.opening.done()
+        return waited > self._sessions.limits.idle_seconds and not busy
+
+    async def call(self, name: str, arguments: object, refusal: str | None = None) -> Step:
+        """Raises a Refusal, whose text is safe to send, for a fault of ours."""
+        submits = name == self.task.submit_tool.name
+        threads = self._sessions.grading if submits else self._sessions.tools
+        async with self._turn:
+            if self._closed:
+                raise Refusal(404, "unknown_session", "the session was deleted")
+            try:
+                step = await asyncio.wrap_future(threads.submit(self.episode.call, name, arguments))
+            except Exception as error:
+                self._logged = True
+                raise self._fault(error.__cause__ or error) from None
+            finally:
+                self.last_seen = time.monotonic()
+            if submits and step.error in ("bad_arguments", "limit"):
+                self._malformed += 1
+                refusal = "invalid_submission"
+            if step.error:
+                reason = refusal or _REFUSALS.get(step.error, step.error)
+                self._telemetry.refusals.labels(reason).inc()
+            if step.finished:
+                self.log("call_limit" if step.truncated else "graded", step)
+        return step
+
+    async def close(self) -> None:
+        """A call in flight ends first, so that its grade is logged and its sandbox is freed."""
+        outcome = "expired" if self.idle else "abandoned"
+        self._sessions.forget(self)
+        async with self._turn:
+            self._closed = True
+            # An episode that has ended has closed itself.
+            is_open = not self._logged
+            self.log(outcome)
+            self._sessions.tasks.release(self.spec)
+            if is_open:
+                await asyncio.wrap_future(self._sessions.grading.submit(self.episode.close))
+
+    def log(self, outcome: str, last: Step | None = None) -> None:
+        """Each episode has one line."""
+        if self._logged:
+            return
+        self._logged = True
+        by_kind = (last.details or {}).get("by_kind") if last else None
+        if by_kind is None:
+            planted = Counter(self.task.planted)
+            by_kind = {kind: {"planted": count, "found": 0} for kind, count in planted.items()}
+        self._telemetry.ended(
+            self.spec,
+            outcome,
+            last.reward if last else None,
+            session=self.sid,
+            calls=self.episode.calls,
+            seconds=round(time.monotonic() - self._opened, 3),
+            by_kind=by_kind,
+            malformed=self._malformed,
+            prompted=self.prompted,
+        )
+
+    async def _open(self, register: Register) -> Reply:
+        limits, tasks = self._sessions.limits, self._sessions.tasks
+        try:
+            self.task = await tasks.acquire(self.spec)
+            self.episode = self.task.start(limits={"max_calls": limits.max_calls, **limits.items})
+            reply = await register(self)
+            if reply[0]["status"] != 200:
+                raise RuntimeError(f"the SDK refused the session: {reply}")
+        except Exception as error:
+            self._sessions.forget(self)
+            if hasattr(self, "task"):
+                tasks.release(self.spec)
+            spec = self.spec
+            self._telemetry.episodes.labels(spec.environment, spec.split, "unopened").inc()
+            if isinstance(error, Refusal | InputError):
+                raise
+            raise self._fault(error) from None
+        self.last_seen = self._opened = time.monotonic()
+        return reply
+
+    def _fault(self, error: BaseException) -> Refusal:
+        return self._telemetry.fault(error, session=self.sid, spec=self.spec.to_json())
 
 
 class Sessions:
-    def __init__(self, services: Services, sdk: SdkServer) -> None:
-        self._services = services
-        self._sdk = sdk
-        self._episodes: dict[str, Episode] = {}
+    """How many there may be, and how long an idle one lives."""
+
+    def __init__(self, limits: Limits, tasks: Tasks, telemetry: Telemetry) -> None:
+        self.limits = limits
+        self.tasks = tasks
+        self.telemetry = telemetry
+        # Apart, so that no episode's tools hold up another's grade. Neither has a part in a start.
+        self.tools = ThreadPoolExecutor(_TOOL_THREADS, "tool")
+        self.grading = ThreadPoolExecutor(_GRADING_THREADS, "grading")
+        self._open: dict[str, Session] = {}
 
     def __len__(self) -> int:
-        return len(self._episodes)
+        return len(self._open)
 
-    async def open(self, sid: str, adapter: type[Adapter], spec: Spec) -> None:
-        most = self._services.limits.max_sessions
-        if sid in self._episodes:
+    async def open(self, sid: str, spec: Spec, register: Register) -> Reply:
+        """A client whose reply was lost asks again for the same task, and succeeds again."""
+        if sid not in self._open:
+            self.tasks.catalog.require(spec)
+            self.telemetry.log.require_room()
+            if len(self) >= self.limits.max_sessions:
+                detail = f"the server has its limit of {len(self)} sessions; try again later"
+                raise Refusal(503, "sessions", detail)
+            self._open[sid] = Session(sid, spec, self, register)
+            self.tasks.memory.used += _SESSION_SIZE
+        elif self._open[sid].spec != spec:
             raise Refusal(400, "bad_request", "Session already exists")
-        if len(self._episodes) >= most:
-            raise Refusal(
-                503, "sessions", f"the server has its limit of {most} sessions; try again later"
-            )
-        episode = Episode(sid, self._services.tasks.acquire(spec), self._services)
-        self._episodes[sid] = episode
-        try:
-            await episode.build()
-        except Exception:
-            if self._episodes.get(sid) is episode:
-                self.close(sid, "unopened")
-            raise
-        if self._episodes.get(sid) is episode:
-            self._sdk.add_session(sid, adapter(spec.to_json(), episode.lease.summary))
+        return await self._open[sid].opening
 
-    def touch(self, sid: str) -> Episode:
-        episode = self._episodes.get(sid)
-        if episode is None:
+    async def settled(self, sid: str) -> Session | None:
+        """The session, if there is one once its /create has been answered."""
+        while (session := self._open.get(sid)) and not session.opening.done():
+            await asyncio.wait([session.opening])
+        return session
+
+    async def ready(self, sid: str) -> Session:
+        if (session := await self.settled(sid)) is None:
             raise Refusal(
                 404,
                 "unknown_session",
                 "Active environment not found: the session was deleted, lay idle for over "
-                f"{self._services.limits.idle_seconds} s, or belongs to another server process",
+                f"{self.limits.idle_seconds} s, or belongs to another server process",
             )
-        episode.last_seen = time.monotonic()
-        return episode
+        session.last_seen = time.monotonic()
+        return session
 
-    async def ready(self, sid: str) -> Episode:
-        """The session's episode with its task built, for a client that did not await /create."""
-        while not (episode := self.touch(sid)).lease.built:
-            await asyncio.sleep(0.02)
-        return episode
+    def forget(self, session: Session) -> None:
+        del self._open[session.sid]
+        self.tasks.memory.used -= _SESSION_SIZE
 
-    def close(self, sid: str, outcome: str = "abandoned") -> None:
-        if episode := self._episodes.pop(sid, None):
-            self._sdk.remove_session(sid)
-            episode.close(outcome)
-
-    async def expire_idle(self) -> None:
-        idle_seconds = self._services.limits.idle_seconds
+    async def expire_idle(self, sdk: ASGIApp) -> None:
+        """In place of the SDK's own sweep, whose idle time is fixed."""
         while True:
-            await asyncio.sleep(min(5, idle_seconds / 4))
-            cutoff = time.monotonic() - idle_seconds
-            idle = [episode for episode in self._episodes.values() if episode.last_seen < cutoff]
-            for count, episode in enumerate(idle, start=1):
-                still_open = self._episodes.get(episode.sid) is episode
-                if still_open and episode.last_seen < cutoff and not episode.in_flight:
-                    self.close(episode.sid, "expired")
-                if count % _CLOSINGS_IN_ONE_TURN == 0:
+            await asyncio.sleep(min(5, self.limits.idle_seconds / 4))
+            for session in list(self._open.values()):
+                if session.idle and self._open.get(session.sid) is session:
+                    await SdkRequest("POST", "/delete", session.sid).ask(sdk)
                     await asyncio.sleep(0)
+
+    def stop(self) -> None:
+        for threads in (self.tools, self.grading):
+            threads.shutdown(wait=False, cancel_futures=True)
+        for session in self._open.values():
+            if hasattr(session, "episode"):
+                session.log("stopped")
+                session.episode.close()
+        self.tasks.builders.stop()

@@ -1,172 +1,99 @@
-"""Built tasks: shared by the sessions that use them, then kept for reuse in a bounded cache.
-
-A quick task lives in the server's process. A slow one lives in a worker, and the server holds
-only its prompt and tools.
-"""
+"""Built tasks: shared by the sessions that use them, then kept for reuse in a bounded cache."""
 
 import asyncio
-from collections import Counter, OrderedDict
+import pickle
+from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from fs_review.catalog import Catalog
 from fs_review.core.spec import Spec
 from fs_review.core.task import Task
-from fs_review.core.tools import Tool
-from fs_review.serving.bodies import encode
-from fs_review.serving.calls import text_block
+from fs_review.serving.builders import Builders
 from fs_review.serving.limits import MIB, Limits
 from fs_review.serving.memory import Memory
-from fs_review.serving.sizes import size_by_prompt, size_by_sampling
-from fs_review.serving.worker import on_kept_task, on_passing_task
-from fs_review.serving.workers import Worker
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class Summary:
-    """What the server needs of a task, wherever the task lives."""
-
-    # The body of the reply to /prompt.
-    prompt: bytes
-    # The submit tool comes first.
-    tools: tuple[Tool, ...]
-    size: int
-
-
-class Lease:
-    """The use of one task by any number of sessions. `summary` is there once it is built."""
-
-    summary: Summary
-
-    def __init__(self, spec: Spec, worker: Worker | None) -> None:
-        self.spec = spec
-        self.worker = worker
-        self.task: Task | None = None
-        self.size = 0
-        self.users = 0
-        self.built = False
-        self.building = asyncio.Lock()
+@dataclass(slots=True)
+class _Entry:
+    task: Task | None = None
+    size: int = 0
+    users: int = 0
+    building: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Tasks:
-    def __init__(
-        self, catalog: Catalog, limits: Limits, memory: Memory, on_build: Callable[[], None]
-    ) -> None:
+    def __init__(self, catalog: Catalog, limits: Limits, on_build: Callable[[], None]) -> None:
         self.catalog = catalog
-        self._on_build = on_build
+        self.memory = Memory(limits.max_memory_mib, "open sessions")
+        self.builders = Builders(catalog, limits.workers)
         self.cached_size = 0
+        self._on_build = on_build
         self._cache_limit = limits.cache_mib * MIB
-        self._memory = memory
-        self._in_use: dict[Spec, Lease] = {}
-        self._cached: OrderedDict[Spec, Lease] = OrderedDict()
-        self._workers = [Worker(catalog) for _ in range(limits.workers)]
-        # Each process builds one task at a time, so the memory limit is checked before each.
-        self._builders = {builder: asyncio.Lock() for builder in (None, *self._workers)}
-        self._builds_due: Counter[Worker | None] = Counter()
-        self._turn = 0
-        # For large bodies, which must not queue behind builds and queries.
-        self.spare_worker = Worker(catalog)
+        self._in_use: dict[Spec, _Entry] = {}
+        self._cached: OrderedDict[Spec, _Entry] = OrderedDict()
+        # The pool gets no queue, so that the memory limit is checked just before each build.
+        self._free_builders = asyncio.Semaphore(limits.workers)
+        self._threads = ThreadPoolExecutor(2, "task")
 
-    async def apply(self, spec: Spec, function: Callable[..., T], *arguments: Any) -> T:
-        """`function(task, *arguments)`, where the task lives. All three may have to pickle."""
-        lease = self.acquire(spec)
+    async def apply(self, spec: Spec, function: Callable[[Task], T]) -> T:
+        """`function(task)`, off the event loop."""
+        task = await self.acquire(spec)
         try:
-            await self.build(lease)
-            if lease.task is not None:
-                return function(lease.task, *arguments)
-            return await self.apply_off_loop(lease, function, *arguments)
+            return await asyncio.wrap_future(self._threads.submit(function, task))
         finally:
-            self.release(lease)
+            self.release(spec)
 
-    async def apply_off_loop(self, lease: Lease, function: Callable[..., T], *arguments: Any) -> T:
-        if lease.worker is None:
-            return await self.spare_worker.run(
-                "call", on_passing_task, lease.spec, function, *arguments
-            )
-        return await lease.worker.run("call", on_kept_task, lease.spec, function, *arguments)
+    async def acquire(self, spec: Spec) -> Task:
+        """Raises InputError for a spec that names no task, and Refusal if memory is full.
 
-    def acquire(self, spec: Spec) -> Lease:
-        """Raises InputError for a spec that names no task, and Refusal if memory is full."""
-        self.catalog.require(spec)
-        self._memory.require_room()
-        lease = self._in_use.get(spec)
-        if lease is None:
-            if lease := self._cached.pop(spec, None):
-                self.cached_size -= lease.size
-            else:
-                lease = Lease(spec, self._idlest_worker() if _is_slow(spec) else None)
-            self._in_use[spec] = lease
-            self._memory.used += lease.size
-        lease.users += 1
-        return lease
+        A task in use is never refused: the rollouts of a group may be waiting for each other.
+        """
+        self.catalog.require(key := replace(spec, mix=None))
+        if (entry := self._in_use.get(key)) is None:
+            self.memory.require_room()
+            entry = self._in_use[key] = self._cached.pop(key, _Entry())
+            self.cached_size -= entry.size
+            self.memory.used += entry.size
+        entry.users += 1
+        try:
+            async with entry.building:
+                if entry.task is None:
+                    entry.task, entry.size = await self._build(key)
+                    self.memory.used += entry.size
+                    self._on_build()
+        except BaseException:
+            self.release(key)
+            raise
+        return entry.task
 
-    async def build(self, lease: Lease) -> None:
-        """The caller holds the lease meanwhile. Raises Refusal if memory fills up first."""
-        if lease.built:
+    def release(self, spec: Spec) -> None:
+        entry = self._in_use[key := replace(spec, mix=None)]
+        entry.users -= 1
+        if entry.users:
             return
-        async with lease.building:
-            if not lease.built:
-                lease.summary = await self._summarise(lease)
-                lease.size = lease.summary.size
-                self._memory.used += lease.size
-                lease.built = True
-                self._on_build()
-
-    def release(self, lease: Lease) -> None:
-        lease.users -= 1
-        if lease.users:
-            return
-        del self._in_use[lease.spec]
-        if not lease.built:
-            return
-        self._memory.used -= lease.size
-        self._cached[lease.spec] = lease
-        self.cached_size += lease.size
+        del self._in_use[key]
+        self.memory.used -= entry.size
+        if 0 < entry.size <= self._cache_limit:
+            self._cached[key] = entry
+            self.cached_size += entry.size
         while self.cached_size > self._cache_limit:
-            spec, oldest = self._cached.popitem(last=False)
-            self.cached_size -= oldest.size
-            if oldest.worker is not None:
-                oldest.worker.forget(spec)
+            self.cached_size -= self._cached.popitem(last=False)[1].size
 
-    async def stop(self) -> None:
-        for worker in (*self._workers, self.spare_worker):
-            await worker.stop()
-
-    async def _summarise(self, lease: Lease) -> Summary:
-        worker = lease.worker
-        self._builds_due[worker] += 1
-        try:
-            async with self._builders[worker]:
-                self._memory.require_room()
-                if worker is not None:
-                    return await worker.run("build", on_kept_task, lease.spec, _portable_summary)
-                # One build in each turn of the loop, so a burst of sessions holds up no ping.
-                await asyncio.sleep(0)
-                lease.task = task = self.catalog.build(lease.spec)
-                return _summary(task, (task.submit_tool, *task.working_tools), size_by_prompt(task))
-        finally:
-            self._builds_due[worker] -= 1
-
-    def _idlest_worker(self) -> Worker:
-        self._turn = (self._turn + 1) % len(self._workers)
-        in_turn = self._workers[self._turn :] + self._workers[: self._turn]
-        return min(in_turn, key=lambda worker: worker.jobs + self._builds_due[worker])
+    async def _build(self, spec: Spec) -> tuple[Task, int]:
+        if not self.catalog.split(spec.environment, spec.split).slow:
+            task = self.catalog.build(spec)
+            return task, size_by_prompt(task)
+        async with self._free_builders:
+            self.memory.require_room()
+            pickled, size = await self.builders.build(spec)
+            return await asyncio.wrap_future(self._threads.submit(pickle.loads, pickled)), size
 
 
-def _is_slow(spec: Spec) -> bool:
-    return spec.level == 5 or (spec.id is not None and spec.split not in ("train", "test"))
-
-
-def _summary(task: Task, tools: tuple[Tool, ...], size: int) -> Summary:
-    prompt = encode([text_block(task.prompt)])
-    return Summary(prompt, tools, size + len(prompt))
-
-
-def _portable_summary(task: Task) -> Summary:
-    # A tool that has been used carries its compiled validator, which does not pickle.
-    tools = (task.submit_tool, *task.working_tools)
-    copies = tuple(Tool(tool.name, tool.description, tool.schema) for tool in tools)
-    return _summary(task, copies, size_by_sampling(task))
+def size_by_prompt(task: Task) -> int:
+    """Costs nothing, and errs on the high side for a task whose prompt prints all of it."""
+    return 8_192 + 10 * len(task.prompt)

@@ -1,14 +1,7 @@
-"""Prometheus metrics, and the log: one line of JSON for each event, on stdout."""
+"""Prometheus metrics, and the events that go to the log."""
 
-import json
-import os
-import sys
-import threading
 import traceback
-from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import UTC, datetime
 
 from prometheus_client import (
     CollectorRegistry,
@@ -21,10 +14,9 @@ from prometheus_client import (
 )
 
 from fs_review.core.spec import Spec
+from fs_review.serving.log import Log
+from fs_review.serving.refusals import Refusal
 
-LOG_FORMAT = 1
-_MOST_WAITING_LINES = 50_000
-_SECONDS_BETWEEN_WRITES = 0.1
 _LATENCIES = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 _REWARDS = tuple(tenths / 10 for tenths in range(11))
 
@@ -32,7 +24,7 @@ _REWARDS = tuple(tenths / 10 for tenths in range(11))
 class Telemetry:
     """Every label comes from a fixed list, so no client can add a series."""
 
-    def __init__(self) -> None:
+    def __init__(self, stdout: int) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
@@ -48,14 +40,9 @@ class Telemetry:
         self.refusals = counter("refusals", "Requests and tool calls turned down", "reason")
         self.builds = counter("task_builds", "Tasks built, not found in the cache")
         self._faults = counter("faults", "Exceptions in the server or an environment")
-        self._dropped = counter("log_lines_dropped", "Log lines lost to a stalled stdout")
         self._rewards = histogram("reward", "Rewards given", by_split, _REWARDS)
         self.latency = histogram("request_seconds", "Time to answer", ["route"], _LATENCIES)
-        self._lines: deque[str] = deque()
-        self._stopping = threading.Event()
-        # A pipe that nobody drains would block the event loop, so a thread does the writing.
-        self._writer = threading.Thread(target=self._write_lines, daemon=True)
-        self._writer.start()
+        self.log = Log(stdout, counter("log_lines_dropped", "Log lines that were lost").inc)
 
     def gauge(self, name: str, meaning: str, read: Callable[[], float]) -> None:
         Gauge(f"fs_review_{name}", meaning, registry=self._registry).set_function(read)
@@ -63,35 +50,18 @@ class Telemetry:
     def exposition(self) -> bytes:
         return generate_latest(self._registry)
 
-    def graded(self, spec: Spec, outcome: str, reward: float, **facts: object) -> None:
+    def ended(self, spec: Spec, outcome: str, reward: float | None, **facts: object) -> None:
+        """An episode without a reward is an event of its own, which a reader of rewards skips."""
         self.episodes.labels(spec.environment, spec.split, outcome).inc()
-        self._rewards.labels(spec.environment, spec.split).observe(reward)
-        self._log("episode", outcome=outcome, reward=reward, spec=spec.to_json(), **facts)
+        if reward is None:
+            self.log.write("abandoned", outcome=outcome, spec=spec.to_json(), **facts)
+        else:
+            self._rewards.labels(spec.environment, spec.split).observe(reward)
+            self.log.write("episode", outcome=outcome, reward=reward, spec=spec.to_json(), **facts)
 
-    def fault(self, error: BaseException, **facts: object) -> str:
-        """Log a bug of ours. The text returned is all a client learns: more could leak the key."""
+    def fault(self, error: BaseException, **facts: object) -> Refusal:
+        """Log a bug of ours. The client learns only its type: more could hold a key or a path."""
         self._faults.inc()
-        self._log("fault", **facts, traceback="".join(traceback.format_exception(error)))
-        return f"internal error ({type(error).__name__}); see the server's log"
-
-    def stop(self) -> None:
-        self._stopping.set()
-        self._writer.join(timeout=2)
-
-    def _log(self, event: str, **facts: object) -> None:
-        if len(self._lines) >= _MOST_WAITING_LINES:
-            self._dropped.inc()
-            return
-        time = datetime.now(UTC).isoformat(timespec="milliseconds")
-        self._lines.append(json.dumps({"format": LOG_FORMAT, "time": time, "event": event} | facts))
-
-    def _write_lines(self) -> None:
-        stopping = False
-        while not stopping:
-            stopping = self._stopping.wait(_SECONDS_BETWEEN_WRITES)
-            lines = [self._lines.popleft() for _ in range(len(self._lines))]
-            text = "".join(f"{line}\n" for line in lines).encode()
-            # Not through sys.stdout: a thread stuck inside its lock would abort the exit.
-            with suppress(OSError):
-                while text:
-                    text = text[os.write(sys.stdout.fileno(), text) :]
+        self.log.write("fault", **facts, traceback="".join(traceback.format_exception(error)))
+        detail = f"internal error ({type(error).__name__}); see the server's log"
+        return Refusal(500, "fault", detail)

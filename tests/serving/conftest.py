@@ -1,8 +1,8 @@
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 
+from tests.serving.rigged import Gate
 from tests.serving.wire import Wire
 
 
@@ -14,8 +14,7 @@ def wire(server):
 
 @pytest.fixture
 def gate(tmp_path):
-    """Holds a rigged task's call in flight until the test opens it."""
-    started, release = tmp_path / "started", tmp_path / "release"
-    arguments = {"started": str(started), "release": str(release)}
-    yield SimpleNamespace(arguments=arguments, reached=started.exists, open=release.touch)
-    release.touch()
+    """Holds a rigged task's calls in flight until the test opens it."""
+    held = Gate(tmp_path)
+    yield held
+    held.open()

@@ -1,7 +1,7 @@
-"""The real server, with tasks that do on demand what real ones seldom do.
+"""The real server, with an environment that does on demand what real ones seldom do.
 
-Run it as `python -m tests.serving.rigged`. A spec with the seed `SEED` gives a rigged task: in the
-server's process at level 1, and in a worker at level 5.
+Run it as `python -m tests.serving.rigged`. Its level 1 is built in the server's process, and its
+level 2 in a worker.
 """
 
 import os
@@ -10,71 +10,120 @@ import time
 from pathlib import Path
 
 from fs_review import Grade
-from fs_review.catalog import Catalog
-from fs_review.core.task import Task
-from fs_review.core.tools import Tool
-from tests.environments import ENVIRONMENTS
+from fs_review.core.environment import Environment, level_splits
+from fs_review.core.task import Stateless, Task
+from fs_review.core.tools import ItemLimit, Tool, closed_object
 
 COMMAND = (sys.executable, "-m", "tests.serving.rigged")
-SEED = 666
+QUICK, SLOW = 1, 2
 UNBUILDABLE = 13
+# Its build waits at the gate that this variable names.
+GATED, GATE_VARIABLE = 14, "RIGGED_GATE"
 SECRET = "the key is cash_mismatch"
+TEXT = {"type": "string"}
+NOTES = ItemLimit("max_notes", 5, "notes in a submission", ("notes",))
 
 
 def spec(level, index=0):
-    fields = {"environment": "fs-review", "split": f"test-{level}", "index": index}
-    return {"format": 1, **fields, "seed": SEED, "generator": 1}
+    fields = {"environment": "rigged", "split": f"test-{level}", "index": index}
+    return {"format": 1, **fields, "seed": 1729, "generator": 1}
+
+
+def submit_tool(**more):
+    properties = {"fail": {"type": "boolean"}, "gate": TEXT, **more}
+    return Tool("submit", "Submit.", closed_object(*properties, **properties), (NOTES,))
+
+
+def wait_at(gate):
+    Path(gate, f"reached-{os.getpid()}-{time.monotonic_ns()}").touch()
+    while not Path(gate, "open").exists():
+        time.sleep(0.01)
+
+
+class Gate:
+    """The test's side of `wait_at`."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.arguments = {"gate": str(folder)}
+
+    def reached(self):
+        """The process of each call or build that has reached it."""
+        return [int(path.name.split("-")[1]) for path in self.folder.glob("reached-*")]
+
+    def open(self):
+        (self.folder / "open").touch()
 
 
 class RiggedTask(Task):
-    submit_tool = ENVIRONMENTS["fs-review"].submit_tool
-    working_tools = tuple(
-        Tool(name, name, {"type": "object", "properties": {}, "required": []})
-        for name in ("echo", "pid", "wait")
+    submit_tool = submit_tool(notes={"type": "array", "items": TEXT})
+    working_tools = (
+        Tool("echo", "Say it back.", closed_object(text=TEXT)),
+        Tool("wait", "Wait at a gate.", closed_object(gate=TEXT)),
+        Tool("hold", "Keep a file until the episode closes.", closed_object(path=TEXT), (), True),
     )
-    prompt = "Do as you like."
+    planted = ("slip", "slip", "gap")
+    prompt = ""
+
+    def __init__(self, spec):
+        super().__init__(spec)
+        if spec.index == UNBUILDABLE:
+            raise KeyError(SECRET)
+        if spec.index == GATED:
+            wait_at(os.environ[GATE_VARIABLE])
+        print("a stray print", flush=True)
+        self.prompt = f"Built by {os.getpid()}"
 
     @property
     def answer(self):
-        return {"findings": []}
+        return {}
 
-    def grade(self, arguments):
-        if arguments.get("fail"):
+    def workspace(self):
+        return Holder(self)
+
+    def score(self, submission):
+        if submission.get("fail"):
             raise KeyError(SECRET)
-        if "started" in arguments:
-            self.run_tool("wait", arguments)
-        return Grade(1.0, {"pid": os.getpid()})
+        if "gate" in submission:
+            wait_at(submission["gate"])
+        by_kind = {"slip": {"planted": 2, "found": 1}, "gap": {"planted": 1, "found": 1}}
+        return Grade(0.75, {"by_kind": by_kind, "copy": id(self)})
 
     def run_tool(self, name, arguments):
         if name == "wait":
-            Path(arguments["started"]).touch()
-            while not Path(arguments["release"]).exists():
-                time.sleep(0.01)
-        return str(os.getpid()) if name == "pid" else arguments.get("text", "done")
-
-    planted = ()
-
-    def score(self, submission):
-        return self.grade(submission)
+            wait_at(arguments["gate"])
+        return arguments.get("text", "done")
 
     def workings(self):
         return SECRET
 
 
-class RiggedCatalog(Catalog):
-    def build(self, spec):
-        if spec.seed != SEED:
-            return super().build(spec)
-        if spec.index == UNBUILDABLE:
-            raise KeyError(SECRET)
-        return RiggedTask(spec)
+class Holder(Stateless):
+    def __init__(self, task):
+        self.score = task.score
+        self._task = task
+        self._held = []
 
+    def run_tool(self, name, arguments):
+        if name == "hold":
+            self._held.append(Path(arguments["path"]))
+            self._held[-1].touch()
+        return self._task.run_tool(name, arguments)
+
+    def close(self):
+        while self._held:
+            self._held.pop().unlink()
+
+
+RIGGED = Environment(
+    name="rigged",
+    summary="Does as a test asks.",
+    submit_tool=submit_tool(notes={"type": "array", "items": TEXT}, widest=TEXT),
+    splits=(*level_splits(QUICK), *level_splits(SLOW, slow=True)),
+    generate=RiggedTask,
+)
 
 if __name__ == "__main__":
-    from fs_review.cli import options, serve
+    from fs_review.cli.serve import serve
 
-    # By its full name, which a worker can import.
-    from tests.serving import rigged
-
-    options.Catalog = rigged.RiggedCatalog
-    sys.exit(serve.serve(lambda: list(ENVIRONMENTS.values())))
+    sys.exit(serve(lambda: [RIGGED]))

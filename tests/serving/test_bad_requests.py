@@ -1,12 +1,16 @@
-"""10,000 seeded bad requests and tool calls give no 5xx or fault, and the server keeps serving."""
+"""Seeded bad requests and tool calls give no 5xx or fault, and the server keeps serving."""
 
 import json
 import random
 from collections import Counter
 from urllib.parse import quote
 
+import pytest
+
 from fs_review import load_task
-from tests.environments import ENVIRONMENTS
+from tests.servers import ROOT
+
+NAMES = ("fs-review", "spreadsheet-ops")
 
 # As JSON text, since some of these have no Python value.
 BAD_VALUES = [
@@ -92,12 +96,13 @@ def bad_call(task, draw):
     return "POST", "/call", spoiled({"name": name, "input": holed(arguments, draw)}, draw), {}
 
 
-def test_10_000_bad_requests_and_calls(server, wire):
-    draw, seen = random.Random(7), Counter()
-    quick = [load_task(name, split, 0) for name in ENVIRONMENTS for split in ("test", "test-1")]
-    slow = [load_task(name, "test-5", 0) for name in ENVIRONMENTS]
+@pytest.mark.parametrize("count", [2_000, pytest.param(10_000, marks=pytest.mark.integration)])
+def test_bad_requests_and_calls(server, wire, count):
+    draw, seen = random.Random(count), Counter()
+    quick = [load_task(name, split, 0) for name in NAMES for split in ("test", "test-1")]
+    slow = [load_task(name, "test-5", 0) for name in NAMES]
     faults = server.metric("fs_review_faults_total")
-    for round_number in range(500):
+    for round_number in range(count // 20):
         task = draw.choice(slow if round_number % 8 == 0 else quick)
         sid = wire.open(task.spec)
         for _ in range(20):
@@ -108,6 +113,8 @@ def test_10_000_bad_requests_and_calls(server, wire):
             assert response.status < 500, request
             assert b"Traceback" not in response.body, request
             assert b"internal error" not in response.body, request
+            assert b"event: error" not in response.body or b"unknown task_id" in response.body
+            assert str(ROOT).encode() not in response.body, request
             seen[response.status] += 1
             if creates and response.status == 200:
                 wire.delete(response.json["sid"])
@@ -120,6 +127,6 @@ def test_10_000_bad_requests_and_calls(server, wire):
         wire.delete(sid)
     assert server.metric("fs_review_faults_total") == faults
     assert "Traceback" not in server.stderr
-    assert {event["event"] for event in server.log()} == {"episode"}
+    assert {event["event"] for event in server.log()} <= {"episode", "abandoned"}
     # The requests reach every layer, and are not all stopped at the first.
-    assert all(seen[kind] > 50 for kind in (200, 400, 404, 405, 422, "graded")), seen
+    assert all(seen[kind] > count / 200 for kind in (200, 400, 404, 405, 422, "graded")), seen

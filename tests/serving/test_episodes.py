@@ -8,8 +8,6 @@ from openreward.api.errors import ToolCallError
 
 from fs_review import load_task, task_from_spec
 from statements import TEST_STATEMENTS, TRAIN_STATEMENTS
-from tests.environments import ENVIRONMENTS
-from tests.servers import wait_until
 
 KINDS = ("unbalanced_balance_sheet", "retained_earnings_mismatch", "cash_mismatch")
 ANSWERS = [kinds for count in range(4) for kinds in itertools.combinations(KINDS, count)]
@@ -66,11 +64,12 @@ def test_a_malformed_submission_is_not_graded_and_a_good_one_follows(review, mal
     assert (graded.reward, graded.finished) == (1.0, True)
 
 
-def test_a_second_submission_is_refused(review):
+def test_a_second_submission_is_refused_unless_it_is_the_first_again(review):
     with review.session(split="test", index=0) as session:
-        session.call_tool("submit_findings", {"findings": list(KINDS)})
+        first = session.call_tool("submit_findings", {"findings": list(KINDS)})
         with pytest.raises(ToolCallError) as refusal:
             session.call_tool("submit_findings", load_task("fs-review", "test", 0).answer)
+        assert session.call_tool("submit_findings", {"findings": list(KINDS)}) == first
     assert refusal.value.reason == "episode_finished"
 
 
@@ -79,29 +78,30 @@ def test_of_submissions_sent_at_once_exactly_one_is_graded(client, server, name,
     task = load_task(name, split, 0)
     environment = client.environments.get(name=name, base_url=server.url)
 
-    def submit(_):
+    nothing = {part: [] for part in task.answer}
+
+    def submit(number):
         try:
-            return session.call_tool(task.submit_tool.name, task.answer).reward
+            arguments = task.answer if number % 2 else nothing
+            return session.call_tool(task.submit_tool.name, arguments).reward
         except ToolCallError as refusal:
             return refusal.reason
 
     with environment.session(split=split, index=0) as session, ThreadPoolExecutor(8) as pool:
         results = list(pool.map(submit, range(8)))
         sid = session.sid
-    assert sorted(results, key=str) == [1.0, *["episode_finished"] * 7]
-    logged = wait_until(
-        lambda: [e for e in server.log() if e.get("session") == sid], "the log line"
-    )
-    assert [(e["event"], e["reward"], e["spec"]) for e in logged] == [("episode", 1.0, task.spec)]
+    (line,) = server.logged(sid)
+    assert (line["event"], line["spec"]) == ("episode", task.spec)
+    assert sorted(results, key=str) == [line["reward"]] * 4 + ["episode_finished"] * 4
 
 
 @pytest.mark.parametrize("split", ["train", "test-1", "train-2", "test-3", "test-4", "test-5"])
-@pytest.mark.parametrize("name", ENVIRONMENTS)
+@pytest.mark.parametrize("name", ["fs-review", "spreadsheet-ops"])
 def test_a_served_task_is_the_library_s_task(client, server, name, split):
     environment = client.environments.get(name=name, base_url=server.url)
     listed = environment.get_task(split, 0)
     task = task_from_spec(listed.task_spec)
-    with environment.session(task=listed) as session:
+    with environment.session(task=listed) as session, task.start() as local:
         assert [block.text for block in session.get_prompt()] == [task.prompt]
         assert session.get_messages("openai") == [{"role": "user", "content": task.prompt}]
         assert [(t.name, t.description, t.input_schema) for t in session.list_tools()] == [
@@ -109,9 +109,13 @@ def test_a_served_task_is_the_library_s_task(client, server, name, split):
         ]
         for tool in task.working_tools:
             reading = session.call_tool(tool.name, {})
-            assert (reading.blocks[0].text, reading.reward) == (task.call(tool.name, {}), None)
+            assert (reading.blocks[0].text, reading.reward) == (
+                local.call(tool.name, {}).text,
+                None,
+            )
         result = session.call_tool(task.submit_tool.name, task.answer)
-    assert (result.reward, result.metadata) == (1.0, task.grade(task.answer).details)
+        graded = local.call(task.submit_tool.name, task.answer)
+    assert (result.reward, result.metadata) == (1.0, graded.details)
 
 
 def test_a_task_run_many_times_is_built_once(review, server):

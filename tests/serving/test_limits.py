@@ -2,13 +2,14 @@
 
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import fields
 
 import aiohttp
 import pytest
 from openreward import OpenReward
 from openreward.api._session.http import AuthenticationError
+from openreward.api.environments.types import Task
 
 from fs_review import load_task
 from fs_review.catalog import Catalog
@@ -16,7 +17,8 @@ from fs_review.core.spec import Spec
 from fs_review.core.task_files import write_task_file
 from fs_review.reconcile import two_sheets
 from fs_review.reconcile.stored import stored_task
-from fs_review.serving.limits import MIB, Limits, flag
+from fs_review.serving.limits import FIELDS, MIB, flag
+from tests.environments import ENVIRONMENTS
 from tests.servers import ROOT, running_server, wait_until
 from tests.serving.wire import Wire
 
@@ -64,9 +66,12 @@ def sid(wire):
 
 def test_the_docs_give_each_limit_and_its_default():
     page = (ROOT / "docs" / "server.md").read_text()
-    for limit in fields(Limits):
+    for limit in FIELDS:
         default = "CPUs" if limit.name == "workers" else f"{limit.default:,} |"
         assert f"| `{flag(limit.name)}` | {default}" in page
+    for environment in ENVIRONMENTS.values():
+        for limit in environment.submit_tool.item_limits:
+            assert f"| `{flag(limit.name)}` | {limit.default:,} |" in page
 
 
 def test_flags_choose_what_is_served(strict):
@@ -166,6 +171,15 @@ def test_endless_headers_are_cut_off(strict):
         assert raw.recv(100).startswith(b"HTTP/1.1 400")
 
 
+@pytest.mark.parametrize(("kib", "status"), [(63, 200), (65, 400), (100, 400)])
+@pytest.mark.parametrize("place", ["one header", "many headers", "query"])
+def test_a_whole_head_past_64_kib_is_refused(wire, place, kib, status):
+    path = f"/health?{'a' * kib * 1024}" if place == "query" else "/health"
+    count = {"one header": 1, "many headers": kib, "query": 0}[place]
+    headers = {f"X-{number:03}": "a" * (kib * 1024 // count - 9) for number in range(count)}
+    assert wire.request("GET", path, headers=headers).status == status
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -197,7 +211,18 @@ def test_past_the_call_limit_a_model_is_warned_and_has_one_more_call(wire, sid, 
     assert ["used its 3 tool calls" in text for text in texts] == [False, False, False, True]
     ending = wire.call(sid, "submit_report", last).output
     assert (ending["reward"], ending["finished"]) == (reward, True)
-    assert wire.call(sid, "submit_report", TASK.answer).result["reason"] == "episode_finished"
+    assert wire.call(sid, "submit_report", {}).result["reason"] == "episode_finished"
+
+
+def test_calls_that_the_sdk_cannot_run_count_too(strict, wire, sid):
+    for name in ("nothing", "teardown"):
+        assert wire.call(sid, name, {}).result["reason"] == "not_found"
+    assert "nested" in wire.call(sid, "submit_report", {"rows": [[[[[[[[]]]]]]]]}).text
+    assert "used its 3 tool calls" in wire.call(sid, "nothing", {}).text
+    ending = wire.call(sid, "nothing", {}).output
+    assert (ending["reward"], ending["finished"]) == (0.0, True)
+    assert wire.call(sid, "submit_report", TASK.answer).output["reward"] is None
+    assert [(e["outcome"], e["calls"]) for e in strict.logged(sid)] == [("call_limit", 5)]
 
 
 def test_a_listing_past_the_limit_points_to_ranges(wire):
@@ -217,13 +242,37 @@ def test_a_full_server_answers_503_until_a_session_closes(strict, wire, specs, r
     while (response := wire.create(specs[len(sids)])).status == 200:
         sids.append(response.json["sid"])
     assert (response.status, response.headers["Retry-After"]) == (503, "5")
+    assert response.headers["X-Backend-State"] == "starting"
+    if reason == "memory":
+        # The rest of a group must not wait for those of it that are waiting for them.
+        sids.insert(0, wire.open(specs[0]))
     assert strict.metric("fs_review_refusals_total", reason=reason) == refusals + 1
     assert wire.call(sids[0], "submit_report", TASK.answer).output["finished"]
     for sid in sids:
         wire.delete(sid)
-    wire.delete(wire.open(specs[len(sids)]))
+    wire.delete(wire.open(specs[len(sids) - 1]))
     assert strict.metric("fs_review_session_bytes") == 0
     assert 0 < strict.metric("fs_review_cache_bytes") <= MIB
+
+
+@pytest.mark.integration
+def test_the_real_client_waits_for_room_on_a_full_server(strict, wire):
+    def play():
+        environment = client.environments.get("spreadsheet-ops", base_url=strict.url)
+        with environment.session(Task("x", "spreadsheet-ops", TASK.spec, None)) as session:
+            return session.call_tool("submit_report", TASK.answer).reward
+
+    def refusals():
+        return strict.metric("fs_review_refusals_total", reason="sessions")
+
+    sids, before = [wire.open(TASK.spec) for _ in range(40)], refusals()
+    with OpenReward(api_key=KEY) as client, ThreadPoolExecutor(1) as pool:
+        playing = pool.submit(play)
+        # After an ordinary 503 it would have given up at the third.
+        wait_until(lambda: refusals() >= before + 3, "three refusals")
+        for sid in sids:
+            wire.delete(sid)
+        assert playing.result() == 1.0
 
 
 def test_a_burst_of_slow_tasks_cannot_all_pass_the_memory_limit(strict):

@@ -5,21 +5,28 @@ import tracemalloc
 
 import pytest
 
-from fs_review import load_task
-from fs_review.serving.sizes import size_by_prompt, size_by_sampling
-from tests.environments import ENVIRONMENTS
+from fs_review.catalog import Catalog
+from fs_review.serving.builders import packed
+from fs_review.serving.tasks import size_by_prompt
+
+CATALOG = Catalog()
+SPLITS = [
+    (name, split)
+    for name in CATALOG.environments
+    for split in CATALOG.splits(name)
+    # Tracing an audit's build would take minutes, and every slow task is measured the same way.
+    if split.type == "test" and not (split.slow and CATALOG.environments[name].has_budget)
+]
 
 
-@pytest.mark.parametrize("level", [1, 2, 3, 4, 5])
-@pytest.mark.parametrize("name", ENVIRONMENTS)
-def test_the_estimate_is_above_the_traced_size_but_near_it(name, level):
+@pytest.mark.parametrize(("name", "split"), SPLITS, ids=lambda each: getattr(each, "name", each))
+def test_the_estimate_is_above_the_traced_size_but_near_it(name, split):
     # What the first build imports and caches is not the task's.
-    load_task(name, "test-4", 0)
-    load_task(name, f"test-{min(level, 4)}", 1)
+    CATALOG.task(name, split.name, 1)
     tracemalloc.start()
-    task = load_task(name, f"test-{level}", 1)
-    gc.collect(1)
+    task = CATALOG.task(name, split.name, 1)
+    gc.collect()
     traced = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    estimate = size_by_sampling(task) if level == 5 else size_by_prompt(task)
-    assert 0.8 * traced < estimate < 5 * traced
+    estimate = packed(task)[1] if split.slow else size_by_prompt(task)
+    assert traced < estimate < 6 * traced

@@ -1,17 +1,17 @@
 """Starting `python server.py`, on a copy of the root files where a test edits them."""
 
+import re
 import shutil
 import socket
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
+from openreward.api.environments.types import Task
 
 import statements
 from fs_review import load_task
-from tests.servers import ROOT, SERVER_PY, running_server, wait_until
-from tests.serving.wire import Wire
+from tests.servers import ROOT, SERVER_PY, running_server
 
 EXAMPLE = """
 TRAIN_STATEMENTS.append(
@@ -46,6 +46,22 @@ TRAIN_STATEMENTS.append(
     )
 )
 """
+CLEAN = next(i for i, each in enumerate(statements.TRAIN_STATEMENTS) if not each.defects)
+# The clean set's balance sheet gets 500 more cash, and 500 less of another asset.
+UNTIED = f"""
+from dataclasses import replace
+
+clean = TRAIN_STATEMENTS[{CLEAN}]
+(label, amount), *_ = clean.other_assets.items()
+TRAIN_STATEMENTS[{CLEAN}] = replace(
+    clean,
+    cash=clean.cash + 500,
+    other_assets=clean.other_assets | {{label: amount - 500}},
+    defects=["cash_mismatch"],
+)
+"""
+JACCARD = "len(said & true) / len(said | true)"
+KINDS = ["unbalanced_balance_sheet", "retained_earnings_mismatch", "cash_mismatch"]
 
 
 def root_with(folder, addition):
@@ -68,14 +84,19 @@ def complaint(command, *flags):
 
 def test_it_says_what_it_serves_and_where(server):
     url = server.url
-    assert server.stderr.startswith(f"Serving fs-review and spreadsheet-ops on {url}\n")
+    assert re.match(rf"Serving fs-review(, | and )spreadsheet-ops.* on {url}\n", server.stderr)
     assert "spreadsheet-ops: train (96), test (24), train-1 (20000)" in server.stderr
 
 
 @pytest.fixture(scope="module")
 def edited(tmp_path_factory):
-    command = root_with(tmp_path_factory.mktemp("root"), EXAMPLE)
-    with running_server("--idle-seconds", 2, command=command) as server:
+    folder = tmp_path_factory.mktemp("root")
+    command = root_with(folder, EXAMPLE + UNTIED)
+    formula = (folder / "grading.py").read_text()
+    jaccard = formula.replace("2 * len(said & true) / (len(said) + len(true))", JACCARD)
+    assert jaccard != formula
+    (folder / "grading.py").write_text(jaccard)
+    with running_server(command=command) as server:
         yield server
 
 
@@ -88,21 +109,22 @@ def test_a_set_appended_to_statements_py_is_served(client, edited):
         assert session.call_tool("submit_findings", {"findings": ["cash_mismatch"]}).reward == 1
 
 
-def test_an_idle_session_and_a_stalled_upload_are_dropped_and_a_pinged_session_is_kept(edited):
-    task = load_task("fs-review", "test", 0)
-    with closing(Wire(edited.url)) as wire, closing(Wire(edited.url)) as stalled:
-        stalled.send("POST", "/call", b"{", "stalled", {"Content-Length": "100"})
-        pinged, idle = wire.open(task.spec), wire.open(task.spec)
+def test_a_figure_edited_in_statements_py_changes_the_prompt_and_the_key(client, edited):
+    review = client.environments.get(name="fs-review", base_url=edited.url)
+    assert load_task("fs-review", "train", CLEAN).answer == {"findings": []}
+    with review.session(split="train", index=CLEAN) as session:
+        assert f"{statements.TRAIN_STATEMENTS[CLEAN].cash + 500:,}" in session.get_prompt()[0].text
+        assert session.call_tool("submit_findings", {"findings": []}).reward == 0
 
-        def one_has_expired():
-            assert wire.request("POST", "/ping", sid=pinged).status == 200
-            return edited.metric("fs_review_episodes_total", outcome="expired") == 1
 
-        wait_until(one_has_expired, "the idle session to expire")
-        lost = wire.call(idle, "submit_findings", task.answer)
-        assert (lost.status, "idle for over 2 s" in lost.json["detail"]) == (404, True)
-        assert wire.call(pinged, "submit_findings", task.answer).output["reward"] == 1.0
-        assert stalled.receive().status == 408
+@pytest.mark.parametrize("split", ["train", "test"])
+def test_the_formula_in_grading_py_is_what_the_server_pays(client, edited, split):
+    review = client.environments.get(name="fs-review", base_url=edited.url)
+    # The clean set is the one that was edited.
+    task = next(task for i in range(4) if (task := load_task("fs-review", split, i)).planted)
+    with review.session(Task("x", "fs-review", task.spec, None)) as session:
+        result = session.call_tool("submit_findings", {"findings": KINDS})
+    assert (task.grade({"findings": KINDS}).reward, result.reward) == (0.5, 1 / 3)
 
 
 @pytest.mark.parametrize(
@@ -131,6 +153,7 @@ def test_a_port_in_use_gets_one_plain_line():
     [
         (["--port", "70000"], "--port must be from 0 to 65535"),
         (["--max-sessions", "0"], "--max-sessions must be at least 1"),
+        (["--max-rows", "0"], "--max-rows must be at least 1"),
         (["--tasks", "no-such-folder"], "no-such-folder is not a folder"),
     ],
 )

@@ -3,22 +3,20 @@
 The other side is the SDK's `Server`, untouched, around an environment written the SDK's usual way.
 """
 
-import socket
-import threading
 from contextlib import closing
 
 import pytest
-import uvicorn
 from openreward.environments import Environment, Server, tool
 from openreward.environments.types import Split, TextBlock, ToolOutput
 from pydantic import BaseModel
 
 from fs_review import load_task, task_from_spec
 from fs_review.catalog import Catalog
-from tests.serving.wire import Wire
+from tests.serving.wire import Wire, running_app
 
 NAME = "fs-review"
 TASK = load_task(NAME, "test", 0)
+WIDEST = Catalog().environment(NAME).submit_tool
 SUBMIT = {"name": "submit_findings", "input": TASK.answer}
 BY_INDEX = {"split": "test", "index": 1}
 
@@ -28,14 +26,10 @@ class Findings(BaseModel):
 
     @classmethod
     def model_json_schema(cls):
-        return TASK.submit_tool.input_schema
+        return WIDEST.input_schema
 
 
 class StockReview(Environment):
-    @classmethod
-    def name(cls):
-        return NAME
-
     @classmethod
     def list_splits(cls):
         return [Split(name=split.name, type=split.type) for split in Catalog().splits(NAME)]
@@ -58,10 +52,8 @@ class StockReview(Environment):
     submit_findings.__doc__ = TASK.submit_tool.description
 
 
-class StockOther(StockReview):
-    @classmethod
-    def name(cls):
-        return "spreadsheet-ops"
+def stock_class(name):
+    return type("Stock", (StockReview,), {"name": classmethod(lambda _: name)})
 
 
 def env(route):
@@ -92,14 +84,13 @@ SAME = [
     ("GET", env("prompt"), None, "parity-1"),
     ("GET", env("prompt"), None, "parity-2"),
     ("GET", env("messages"), None, "parity-1"),
-    ("GET", env("task_tools"), None, "parity-1"),
     ("POST", env("score_group"), {"candidates": []}, "parity-1"),
     ("POST", env("call"), {"name": "nothing", "input": {}}, "parity-1"),
     ("POST", env("call"), SUBMIT | {"task_id": "lost"}, "parity-1"),
     ("POST", env("call"), SUBMIT, "parity-1"),
-    ("POST", env("call"), SUBMIT, "parity-1"),
-    ("POST", env("call"), {"name": "nothing", "input": {}}, "parity-1"),
+    ("POST", env("call"), SUBMIT | {"input": {"findings": []}}, "parity-1"),
     ("POST", env("call"), SUBMIT, "parity-2"),
+    ("POST", env("prompt"), None, "parity-1"),
     ("POST", "/delete_session", None, "parity-1"),
     ("POST", "/ping", None, "parity-1"),
     ("POST", "/delete", None, "parity-1"),
@@ -110,7 +101,6 @@ SAME = [
     ("GET", env("prompt"), None, None),
     ("GET", "/create", None, None),
     ("POST", "/health", None, None),
-    ("POST", env("prompt"), None, "parity-1"),
 ]
 # The same but for the echo of the input.
 MALFORMED = [
@@ -138,15 +128,9 @@ EXPLAINED = [
 
 @pytest.fixture(scope="module")
 def stock_server():
-    server = Server([StockReview, StockOther])
-    runner = uvicorn.Server(uvicorn.Config(server.app, log_config=None, ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        thread = threading.Thread(target=runner.run, args=([listener],), daemon=True)
-        thread.start()
-        yield server, f"http://127.0.0.1:{listener.getsockname()[1]}"
-        runner.should_exit = True
-        thread.join()
+    server = Server([stock_class(name) for name in Catalog().environments])
+    with running_app(server.app) as url:
+        yield server, url
 
 
 @pytest.fixture
@@ -161,6 +145,9 @@ def comparable(response):
         return response.status, kind, response.json
     names = [name for name, _ in response.events]
     last = response.result if names[-1] == "end" and response.events[-1][1] else response.events[-1]
+    if isinstance(last, dict) and not last["ok"]:
+        # The words are the episode's own.
+        last = last["reason"]
     buffering = [response.headers[name] for name in ("Cache-Control", "X-Accel-Buffering")]
     return response.status, kind, buffering, names, last
 
@@ -168,7 +155,8 @@ def comparable(response):
 def test_the_comparison_covers_every_route_of_the_sdk(stock_server):
     paths = stock_server[0].app.openapi()["paths"]
     routes = {(m.upper(), path.format(env_name=NAME)) for path in paths for m in paths[path]}
-    assert routes <= {(method, path.lower()) for method, path, *_ in SAME}
+    compared = {(method, path.lower()) for method, path, *_ in SAME}
+    assert routes - compared == {("GET", env("task_tools"))}, "test_the_listed_differences has it"
 
 
 def test_replies_are_the_stock_server_s(both):
@@ -207,4 +195,7 @@ def test_the_listed_differences(both):
     both("POST", "/create", BY_INDEX, "parity-6")
     stock, ours = both("POST", env("call"), SUBMIT | {"input": {}}, "parity-6")
     assert (stock.result["reason"], ours.output["finished"]) == ("input_validation", False)
+    stock, ours = (each.json for each in both("GET", env("task_tools"), None, "parity-6"))
+    stock["tools"][0]["input_schema"] = TASK.submit_tool.input_schema
+    assert ours == stock
     both("POST", "/delete", None, "parity-6")

@@ -15,7 +15,7 @@ _AFTER_THE_RULES = "\n\nCall `submit_report` once"
 
 
 def encoded_view(task: Task) -> bytes:
-    """Encoded where the task lives, which keeps a long one off the event loop."""
+    """Encoded in a thread, which keeps a long one off the event loop."""
     assert isinstance(task, ReviewTask | ReconcileTask)
     view = _review(task) if isinstance(task, ReviewTask) else _reconciliation(task)
     return encode({"spec": task.spec, "submit_tool": task.submit_tool.name, **view})
