@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from fs_review.cli import main
-from fs_review.readers.workbooks.mapping import read_mapping
+from fs_review.readers.workbooks.mapping import Mapping
 from tests.servers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,4 +42,4 @@ def test_the_spreadsheet_commands_run(tmp_path, monkeypatch):
 def test_the_mapping_example_is_valid(tmp_path):
     path = tmp_path / "mapping.toml"
     path.write_text(first_block("docs/spreadsheets.md", "toml"))
-    assert read_mapping(path).look_up("totals", "net sales") == ["Sales", "-Returns"]
+    assert Mapping(path).look_up("totals", "net sales") == ["Sales", "-Returns"]

@@ -32,13 +32,15 @@ def is_filing(path: Path) -> bool:
     return not start.startswith(b"PK") and bool(_FILING_START.search(start))
 
 
-def read_named_statements(path: Path, options: argparse.Namespace) -> Statements:
+def read_named_statements(path: Path, options: argparse.Namespace, *exhibits: Path) -> Statements:
+    if exhibits and not all(map(is_filing, (path, *exhibits))):
+        raise InputError("give one file at a time, or the documents of one filing")
     if is_filing(path):
         from fs_review.readers import read_statements
 
         if options.mapping or options.decimal or options.encoding:
             raise InputError(f"{path}: --mapping, --decimal and --encoding are for spreadsheets")
-        return read_statements(path)
+        return read_statements(path, *exhibits)
     from fs_review.readers.workbooks.statements import read_spreadsheet
 
     return read_spreadsheet(

@@ -5,8 +5,8 @@ from pathlib import Path
 from fs_review.tieout.model import Statements
 
 
-def read_statements(path: Path) -> Statements:
-    """Raises InputError, naming the file and the cause, if it holds no statements to read."""
+def read_statements(*paths: Path) -> Statements:
+    """One filing, from its documents. Raises InputError, naming the file and the cause."""
     from fs_review.readers.xbrl.filing import read_filing
 
-    return read_filing(path)
+    return read_filing(paths)

@@ -116,6 +116,8 @@ class Statements:
     negatives: Literal["brackets", "minus"] = "brackets"
     # What a reader saw but could not place, each with the reason. Never shown as a pass.
     unplaced: list[str] = field(default_factory=list)
+    # Each balance sheet that a reader saw and could not set against itself, with the reason.
+    unbalanced: list[str] = field(default_factory=list)
 
     def cells(self) -> Iterator[tuple[Cell, Figure]]:
         for table_index, table in enumerate(self.tables):

@@ -9,7 +9,7 @@ from typing import Any
 from fs_review.tieout.checks import CHECKS, Tie, find_ties
 from fs_review.tieout.checks.tie import total
 from fs_review.tieout.key import Break, Workings
-from fs_review.tieout.model import Figure, Line, Statements, Table
+from fs_review.tieout.model import Figure, Line, Statements
 from fs_review.tieout.text import line_text
 
 REPORT_FORMAT = 1
@@ -40,6 +40,7 @@ class TieOut:
         return {
             "format": REPORT_FORMAT,
             "entity": self.statements.entity,
+            "summary": self.verdict(),
             "findings": [finding.to_json() for finding in self.findings],
             "checked": list(self.checked),
             "not_checked": [{"kind": u.kind, "reason": u.reason} for u in self.not_checked],
@@ -49,13 +50,22 @@ class TieOut:
         """What it means for a check of that kind to break here."""
         if kind == REPEAT_KIND and any(_repeat_ties(self.statements)):
             return "a figure on a statement ≠ the same figure where a note gives it"
-        # A rule may end by telling an agent which kind to use.
-        return "; ".join(part for part in CHECKS[kind].rule.split("; ") if " use " not in part)
+        return CHECKS[kind].plain_rule
 
     def verdict(self) -> str:
-        count = len(self.findings)
-        found = f"{count} finding{'s' * (count != 1)}" if count else "No findings"
-        return f"{found} in {len(self.ties):,} comparison{'s' * (len(self.ties) != 1)}."
+        """The report's first line: what was found, and how much was checked."""
+        found = _counted(len(self.findings), "finding") if self.findings else "No findings"
+        figures = {figure for _, figure in self.statements.cells() if figure.value}
+        compared = figures.intersection(figure for tie in self.ties for figure in tie.figures())
+        balance = "No balance sheet was found."
+        if self.statements.unbalanced:
+            balance = "A balance sheet could not be balanced."
+        elif "unbalanced_balance_sheet" in self.checked:
+            balance = "The balance was checked."
+        return (
+            f"{found} in {_counted(len(self.ties), 'comparison')}, which cover {len(compared):,} of"
+            f" {_counted(len(figures), 'figure')} read. {balance}"
+        )
 
     def to_text(self) -> str:
         broken = Counter(finding.kind for finding in self.findings)
@@ -73,7 +83,7 @@ class TieOut:
         }
         parts = [f"{self.statements.entity}\n{self.statements.caption}".rstrip()]
         parts += ["\n  ".join([name, *lines]) for name, lines in sections.items() if lines]
-        text = "\n\n".join([*parts, self.verdict()])
+        text = "\n\n".join([self.verdict(), *parts])
         # A label is the filer's text, and must not drive the terminal.
         return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
@@ -84,7 +94,8 @@ def tie_out(statements: Statements) -> TieOut:
     compared = {figure for tie in ties for figure in tie.figures()}
     counts = Counter(tie.kind for tie in ties)
     workings = Workings(statements)
-    reasons = [*dict.fromkeys(statements.unplaced), *_never_compared(statements, compared)]
+    noted = dict.fromkeys([*statements.unbalanced, *statements.unplaced])
+    reasons = [*noted, *_never_compared(statements, compared)]
     return TieOut(
         statements,
         ties,
@@ -137,18 +148,19 @@ def _repeat_ties(statements: Statements) -> Iterator[Tie]:
 
 def _never_compared(statements: Statements, compared: set[Figure]) -> Iterator[str]:
     for table in statements.tables:
-        labels = [
-            _named(table, line)
-            for line in table.lines
-            if any(figure and figure.value and figure not in compared for figure in line.figures)
-        ]
+        labels: dict[str, None] = {}
+        heading = ""
+        for line in table.lines:
+            heading = heading if line.figures else line.label.rstrip(":")
+            if any(figure and figure.value and figure not in compared for figure in line.figures):
+                label = line_text(table, line) or "(no label)"
+                # A label such as "Basic" needs its heading.
+                labels[
+                    f"“{heading}: {label}”" if heading and " " not in label else f"“{label}”"
+                ] = None
         if labels:
-            yield f"{table.title}: nothing to compare with for {', '.join(dict.fromkeys(labels))}"
+            yield f"{table.title}: nothing to compare with for {', '.join(labels)}"
 
 
-def _named(table: Table, line: Line) -> str:
-    """A label such as "Basic" needs its heading."""
-    label = line_text(table, line) or "(no label)"
-    above = table.lines[: table.lines.index(line)]
-    heading = next((other.label for other in reversed(above) if not other.figures), "")
-    return f"“{heading.rstrip(':')}: {label}”" if heading and " " not in label else f"“{label}”"
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

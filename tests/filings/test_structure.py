@@ -4,7 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fs_review.core.seeding import Stream
-from fs_review.readers.structure import infer_sums
+from fs_review.readers.engine import labels
+from fs_review.readers.engine.grid import Draft, Entry, Source
+from fs_review.readers.engine.statements import infer
 from fs_review.tieout.checks import find_ties
 from fs_review.tieout.model import Column, Figure, Line, Statements, Table
 
@@ -15,6 +17,12 @@ def table_of(*specs):
         for label, *values in specs
     ]
     return Table("T", [Column("")] * max(len(line.figures) for line in lines), lines)
+
+
+def infer_sums(table, kind="balance"):
+    entries = [Entry(x, x.label, labels.plain(x.label), frozenset()) for x in table.lines]
+    infer(draft := Draft(kind, Source.TAGGED, table, entries))
+    return draft.notes
 
 
 def sums(table):
@@ -36,7 +44,7 @@ def test_costs_printed_without_brackets_are_subtracted():
         ("Wages", 2155, 2071),
         ("Operating profit", 2655, 2260),
     )
-    assert infer_sums(table, subtracts=True) == []
+    assert infer_sums(table, "comprehensive") == []
     assert sums(table) == {"Operating profit": ["Sales", "-Materials", "-Wages"]}
 
 
@@ -66,7 +74,7 @@ def test_a_sign_that_only_one_figure_suggests_is_owned_up_to():
         ("Legal settlement", 415, 0),
         ("Profit before tax", 2070, 2070),
     )
-    assert infer_sums(table, subtracts=True) == [
+    assert infer_sums(table, "comprehensive") == [
         "T: the sign of “Legal settlement” in “Profit before tax” rests on its one figure"
     ]
 

@@ -11,7 +11,7 @@ import pytest
 
 import fs_review
 from fs_review.core.errors import InputError
-from fs_review.readers.workbooks.dates import read_period
+from fs_review.readers.dates import read_period
 from fs_review.readers.workbooks.statements import read_spreadsheet
 from fs_review.tieout.tie_out import tie_out
 from tests.spreadsheets import layouts
@@ -119,7 +119,7 @@ def test_an_abridged_total_is_listed_and_the_balance_is_still_checked(check):
         )
     )
     assert gaps(report) == {("unbalanced_balance_sheet", 85)}
-    assert "“Total assets (row 4)” do not show what it sums" in unchecked(report)
+    assert "no lines above “Total assets (row 4)” sum to it" in unchecked(report)
 
 
 def test_only_rounded_statements_get_a_tolerance(check):
@@ -137,7 +137,7 @@ def test_statements_in_different_units_tie(check):
 
 def test_two_balance_sheets_of_one_date_are_not_added_up(check):
     report = check(f"{BALANCE}\n{BALANCE}\n{CASH_FLOWS}")
-    assert not report.findings and "so this one is only cast" in unchecked(report)
+    assert not report.findings and "so this one is tied to no other" in unchecked(report)
 
 
 def test_restricted_cash_is_bridged_or_listed(check):
@@ -200,7 +200,7 @@ def test_the_mapping_file_places_lines_totals_columns_and_statements(check):
     [
         ("[lines]", "must start with the line: format = 1"),
         ("format = 2", "has format 2; this release reads 1"),
-        ("format = 1\n[line]", "has 'line'"),
+        ("format = 1\n[line]", "has an unknown field 'line'"),
         ('format = 1\n[lines]\nCash = "wibble"', "must be a usual label"),
         ('format = 1\n[lines]\nCsah = "Cash"', "has 'csah', which is not in"),
         ('format = 1\n[totals]\n"Total assets" = ["Land"]', "no other line there has that label"),

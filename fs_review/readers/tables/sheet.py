@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 LARGEST_FILE = 512 * 2**20
@@ -23,13 +24,15 @@ _INVISIBLE = re.compile(r"[\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-class Style(NamedTuple):
-    """How a workbook shows a cell."""
+class Look(NamedTuple):
+    """How a workbook shows a cell, and the formula behind it."""
 
     indent: int = 0
-    # None where the format leaves it open.
-    decimals: int | None = None
-    percent: bool = False
+    decimals: int = 0
+    is_percent: bool = False
+    is_bold: bool = False
+    is_hidden: bool = False
+    formula: str = ""
 
 
 class Sheet(ABC):
@@ -51,7 +54,8 @@ class Sheet(ABC):
     def rows(self, *, indented: bool = False) -> Iterator[Row]:
         """Every row, blank ones too. Leading spaces are sure to survive only with `indented`."""
 
-    def styles(self) -> dict[tuple[int, int], Style]:
+    @cached_property
+    def looks(self) -> dict[tuple[int, int], Look]:
         """By row number and column index."""
         return {}
 
@@ -69,6 +73,10 @@ class Sheet(ABC):
 def column_letters(index: int) -> str:
     rest, letter = divmod(index, 26)
     return (column_letters(rest - 1) if rest else "") + chr(ord("A") + letter)
+
+
+def column_index(letters: str) -> int:
+    return sum((ord(x) - 64) * 26**power for power, x in enumerate(letters.upper()[::-1])) - 1
 
 
 def stored_number(cell: float) -> Decimal:

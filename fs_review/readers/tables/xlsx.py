@@ -7,7 +7,7 @@ from functools import cached_property
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from fs_review.core.errors import InputError
-from fs_review.readers.tables.sheet import Cell, Row, Sheet, Style
+from fs_review.readers.tables.sheet import Cell, Look, Row, Sheet
 from fs_review.readers.tables.xlsx_package import Package
 
 # A longer sheet is let go once its rows are read: a million of them hold hundreds of MB.
@@ -67,5 +67,7 @@ class WorkbookSheet(Sheet):
         if self.size > _KEPT_ROWS:
             del self._content
 
-    def styles(self) -> dict[tuple[int, int], Style]:
-        return self._package.styles(self.name)
+    @cached_property
+    def looks(self) -> dict[tuple[int, int], Look]:
+        end = self._content.end
+        return self._package.looks(self.name, end[0] + 1, end[1] + 1) if end else {}

@@ -1,13 +1,15 @@
-"""What calamine does not tell about a workbook: its real size, its faulty cells, its styles."""
+"""What calamine does not tell about a workbook: its real size, its odd cells, their looks."""
 
 import io
 import posixpath
 import re
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from typing import Any
 from xml.sax.saxutils import escape
 
 from lxml import etree
@@ -17,13 +19,15 @@ from fs_review.readers.tables.sheet import (
     LARGEST_UNZIPPED,
     MOST_CELLS,
     MOST_ROWS,
-    Style,
+    Look,
+    column_index,
     column_letters,
 )
 
 # Stands in a cell whose formula no spreadsheet has worked out.
 UNSAVED_FORMULA = "#NO SAVED VALUE"
 
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, RuntimeError)
 _CHUNK = 2**22
 _LARGEST_INDEX = 2**25
 _ADDRESS = re.compile(rb' r=["\']([A-Za-z]{1,7})(\d{1,10})["\']')
@@ -44,12 +48,7 @@ _DATE_FORMAT = re.compile(
 # The year 9999 is under three million days away.
 _FAR_VALUE = rb"-?(?:\d{7}|[\d.]+[eE]\+?\d)"
 _NO_DATE = rb"[^>]*>(?:<[^>]*>[^<]*){0,2}<(?:\w+:)?v>" + _FAR_VALUE
-_BUILT_IN_FORMATS = {
-    **dict.fromkeys(("1", "3", "5", "6", "37", "38", "41", "42"), "0"),
-    **dict.fromkeys(("2", "4", "7", "8", "39", "40", "43", "44"), "0.00"),
-    "9": "0%",
-    "10": "0.00%",
-}
+_HIDDEN = re.compile(rb"""<(?:\w+:)?(row|col) (?=[^>]*\b(?:hidden=.(?:1|true)|ht=.0["']))([^>]*)""")
 
 
 class Package:
@@ -151,7 +150,7 @@ class Package:
         for chunk in self._chunks(sheet):
             if addresses := _FILLED.findall(chunk):
                 letters, rows = zip(*addresses, strict=True)
-                width = max(width, 1 + max(map(_column_index, set(letters))))
+                width = max(width, 1 + max(column_index(x.decode()) for x in set(letters)))
                 height = max(height, *map(int, set(rows)))
             if height > MOST_ROWS or height * width > MOST_CELLS:
                 raise InputError(
@@ -159,23 +158,31 @@ class Package:
                     f" past the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells"
                 )
 
-    def styles(self, sheet: str) -> dict[tuple[int, int], Style]:
-        if "xl/styles.xml" not in self._parts:
-            return {}
-        with self._reading():
-            root = self._xml("xl/styles.xml")
-            codes = _BUILT_IN_FORMATS | {
-                entry.get("numFmtId", ""): entry.get("formatCode", "")
-                for entry in root.iterfind("{*}numFmts/{*}numFmt")
-            }
-            known = [_style(entry, codes) for entry in root.iterfind("{*}cellXfs/{*}xf")]
-        styles = {}
-        for chunk in self._chunks(sheet):
-            for attributes, _ in _CELL.findall(chunk):
-                index = re.search(rb' s="(\d{1,9})"', attributes)
-                if index and int(index[1]) < len(known) and (at := _position(attributes)):
-                    styles[at] = known[int(index[1])]
-        return styles
+    def looks(self, sheet: str, height: int, width: int) -> dict[tuple[int, int], Look]:
+        hidden: dict[bytes, set[int]] = {b"row": set(), b"col": set()}
+        for tag, attributes in (x for chunk in self._chunks(sheet) for x in _HIDDEN.findall(chunk)):
+            ends = [int(x) for x in re.findall(rb"\b(?:r|min|max)=.(\d+)", attributes)] or [0]
+            hidden[tag].update(range(min(ends), min(max(ends), height + width) + 1))
+        looks = {}
+        with self._reading(), warnings.catch_warnings(action="ignore"):
+            for cells in self._styled[sheet].iter_rows(1, height, 1, width):
+                for cell in (cell for cell in cells if cell.value is not None):
+                    code = re.sub(r'"[^"]*"|\[[^]]*]|[\\_*].|;.*', "", cell.number_format)
+                    looks[cell.row, cell.column - 1] = Look(
+                        int(cell.alignment.indent),
+                        len("".join(re.findall(r"\.(0+)", code)[:1])),
+                        "%" in code,
+                        bool(cell.font.b),
+                        cell.row in hidden[b"row"] or cell.column in hidden[b"col"],
+                        str(cell.value) if cell.data_type == "f" else "",
+                    )
+        return looks
+
+    @cached_property
+    def _styled(self) -> Any:
+        from openpyxl import load_workbook
+
+        return load_workbook(io.BytesIO(self.data), read_only=True, keep_links=False)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -183,16 +190,7 @@ class Package:
             yield
         except InputError:
             raise
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            etree.XMLSyntaxError,
-            EOFError,
-            KeyError,
-            OSError,
-            RuntimeError,
-            ValueError,
-        ) as error:
+        except (*_DAMAGE, SyntaxError, TypeError, ValueError) as error:
             raise InputError(f"{self.path} is a damaged workbook, or cut short: {error}") from None
 
     def _xml(self, part: str) -> etree._Element:
@@ -226,18 +224,6 @@ class Package:
         yield rest
 
 
-def _column_index(letters: bytes) -> int:
-    index = 0
-    for letter in letters.upper():
-        index = index * 26 + letter - ord("A") + 1
-    return index - 1
-
-
-def _position(attributes: bytes) -> tuple[int, int] | None:
-    address = _ADDRESS.search(attributes)
-    return (int(address[2]), _column_index(address[1])) if address else None
-
-
 def _padded(digits: str, code: str) -> str:
     """A whole number under a format such as 000000 or "INV-"0000."""
     pieces = re.findall(r'"([^"]*)"|\\(.)|(.)', code)
@@ -246,16 +232,3 @@ def _padded(digits: str, code: str) -> str:
     first = len(digits) - places + 1
     filling = iter([digits[:first], *digits[first:]])
     return "".join(next(filling) if piece[2] == "0" else "".join(piece) for piece in pieces)
-
-
-def _style(entry: etree._Element, codes: dict[str, str]) -> Style:
-    alignment = entry.find("{*}alignment")
-    indent = "" if alignment is None else alignment.get("indent", "")
-    code = codes.get(entry.get("numFmtId", ""), "")
-    code = re.sub(r'"[^"]*"|\[[^]]*]|[\\_*].', "", code).split(";")[0]
-    digits = re.search(r"0(?:\.(0+))?(?![#,]*[0.])", code)
-    return Style(
-        int(indent) if indent.isdecimal() else 0,
-        len(digits[1] or "") if digits else None,
-        "%" in code,
-    )

@@ -1,4 +1,4 @@
-"""From a table's cells to its figures: decimal marks, units and rounding."""
+"""From a table's cells to the engine's grid: decimal marks, units and rounding."""
 
 import re
 from collections.abc import Sequence
@@ -7,185 +7,158 @@ from functools import partial
 from typing import NamedTuple
 
 from fs_review.core.errors import InputError, shown
-from fs_review.readers.tables.numbers import MARKS, Mark, decide_mark
-from fs_review.readers.workbooks.dates import read_caption
-from fs_review.readers.workbooks.draft import Draft, Entry
-from fs_review.readers.workbooks.grid import Grid, GridRow, Placed
-from fs_review.readers.workbooks.labels import Kind, plain
-from fs_review.readers.workbooks.mapping import IGNORE, Mapping
-from fs_review.tieout.model import Column, Figure, Line, Number, Table, size
+from fs_review.readers.engine import labels
+from fs_review.readers.engine.grid import Draft, Source
+from fs_review.readers.tables.numbers import MARKS, Mark, decide_mark, why_no_number
+from fs_review.readers.workbooks.cells import Item
+from fs_review.readers.workbooks.layout import Layout
+from fs_review.readers.workbooks.lines import read_entry, read_hints
+from fs_review.readers.workbooks.mapping import Mapping
+from fs_review.tieout.model import Column, Figure, Table
 
 _SIGN = r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|jpy|inr|zar))"
 _SCALES = {
     10**9: rf"\bbillions?\b|{_SIGN} ?bn?\b",
     10**6: rf"\bmillions?\b|{_SIGN} ?m[mn]?\b|\bm(eur|usd|sek)\b",
     10**3: rf"\bthousands?\b|(?<![\d,.])000s?\b|{_SIGN} ?k\b|\b[kt](eur|usd|sek)\b",
-    1: r"\bin (whole )?(\w+ )?(dollars|euros|pounds|units)\b",
+    1: r"\bin (whole )?(\w+ )?(dollars|euros|pounds|units)\b|[(]\$[)]$",
 }
 _SCALE_NAMES = {1: "units", 10**3: "thousands", 10**6: "millions", 10**9: "billions"}
-_NO_MONEY = re.compile(
-    r"per (\w+ )?share|\beps\b|\bdps\b|weighted average|number of|shares outstanding|headcount"
-    r"|\b(ratio|growth|rate)$|^(basic|diluted)( and diluted)?( shares)?$"
-)
-_MEMO = re.compile(r"(of which|thereof|memo|check|difference|free cash ?flow)\b.*|.* check")
+_RATIOS = re.compile(r"%|\b(growth|cagr|yoy|percent\w*|common size|ratio)\b", re.IGNORECASE)
 # Past this, a figure is the unrounded result of a formula.
 _MOST_DECIMALS = 4
 
 
-class Units(NamedTuple):
-    # What one printed unit of the table stands for, and of the figures made from it.
+class Form(NamedTuple):
+    """How a table's numbers are written."""
+
+    # What one printed unit stands for, and one unit of the figures made from it.
     printed: int
     common: int
-    rounded: bool
+    # None where nothing says.
+    is_rounded: bool | None
+    # The decimal mark that the user gave, and the one for a column that does not decide.
+    given: Mark | None
+    usual: Mark | None
 
 
 def scale_in(text: str) -> int | None:
-    text = re.split(r"\bexcept\b", text.casefold())[0]
+    text = re.sub(r"\bexcept\b.*|(shares|share data) in \w+", "", text.casefold())
     return next((scale for scale, words in _SCALES.items() if re.search(words, text)), None)
 
 
-def find_units(grids: Sequence[Grid], mapping: Mapping) -> list[Units]:
+def find_forms(layouts: Sequence[Layout], mapping: Mapping, decimal: str | None) -> list[Form]:
     """A table that states no unit has the first that is stated. The smallest is used for all."""
-    texts = [[*grid.captions, *grid.headers.values()] for grid in grids]
+    texts = [[*x.captions, *x.headers.values(), *x.block.above] for x in layouts]
     stated = [next(filter(None, map(scale_in, lines)), None) for lines in texts]
-    usual = next(filter(None, stated), 1)
-    scales = [scale or usual for scale in stated]
-    says_rounded = any(re.search(r"\b(rounded|nearest)\b", " ".join(x).lower()) for x in texts)
-    rounded = says_rounded or max(scales) > 1 if mapping.rounded is None else mapping.rounded
-    return [Units(scale, min(scales), rounded) for scale in scales]
-
-
-def find_marks(grids: Sequence[Grid], decimal: str | None) -> list[dict[int, Mark]]:
-    """By table and column. A column that does not decide follows the rest of the file."""
-    cells = [
-        [(row.number, cell) for row in grid.rows for cell in row.cells if cell] for grid in grids
-    ]
-    numbers = [cell.item for table in cells for _, cell in table if cell.item.number]
-    seen = {item.number.only_mark for item in numbers if item.number} - {None}
-    doubtful = [item.text for item in numbers if item.number and item.number.is_ambiguous]
-    otherwise: Mark | None = next(iter(seen)) if len(seen) == 1 else None
-    if not seen and not any("." in text for text in doubtful):
-        # No statement in English prints three decimals after a comma.
-        otherwise = "."
-    marks: list[dict[int, Mark]] = []
-    for grid, table in zip(grids, cells, strict=True):
-        marks.append({})
-        for column in {cell.column for _, cell in table}:
-            evidence = (
-                (line, cell.item.raw, cell.item.number)
-                for line, cell in table
-                if cell.column == column and cell.item.number
-            )
-            place = partial(
-                grid.block.sheet.place, column=column, header=grid.headers.get(column, "")
-            )
-            given = MARKS[decimal] if decimal else None
-            marks[-1][column] = given or decide_mark(evidence, place, "--decimal", otherwise) or "."
-    return marks
+    scales = [scale or next(filter(None, stated), 1) for scale in stated]
+    is_said = any(
+        re.search(r"(?i)\b(rounded|nearest|crores?|lakhs?)\b", " ".join(x)) for x in texts
+    )
+    rounded = mapping.sections.rounded
+    rounded = (is_said or max(scales) > 1 or None) if rounded is None else rounded
+    items = [x for layout in layouts for row in layout.rows for x in row.cells if x]
+    seen = {item.number.only_mark for item in items if item.number} - {None}
+    # No statement in English prints three decimals after a comma.
+    if not seen and not any("." in x.text for x in items if x.number and x.number.is_ambiguous):
+        seen = {"."}
+    marks = MARKS.get(decimal or ""), seen.pop() if len(seen) == 1 else None
+    return [Form(scale, min(scales), rounded, *marks) for scale in scales]
 
 
 def draft_table(
-    grid: Grid, kind: Kind, marks: dict[int, Mark], units: Units, mapping: Mapping
-) -> Draft:
-    headers = list(grid.headers.values())
-    kept = [at for at in range(len(headers)) if not _holds_percentages(grid, at, headers[at])]
-    table = Table(grid.block.title, [Column(headers[at] or "Amount") for at in kept], [])
-    read_as = [mapping.look_up("columns", headers[at]) or headers[at] for at in kept]
-    draft = Draft(kind, table, [], read_caption(grid.captions), read_as)
-    for at in sorted(set(range(len(headers))) - set(kept)):
-        draft.note(f"the column “{headers[at]}” holds percentages, which are not recomputed")
-    indents = sorted({row.indent for row in grid.rows})
-    heading = ""
-    for row in grid.rows:
-        cells = [row.cells[at] for at in kept] if row.cells else []
-        values = [cell and _value(grid, row, cell, marks[cell.column]) for cell in cells]
-        line = Line(row.label, indent=min(indents.index(row.indent), 8))
-        entry = Entry(
-            line, len(draft.entries), row.number, plain(row.label), heading, row.after_gap
-        )
-        mapped = mapping.look_up("lines", entry.name, row.label)
-        entry.key = plain(mapped) if mapped and mapped != IGNORE else entry.key
-        entry.is_memo = mapped == IGNORE or (not mapped and bool(_MEMO.fullmatch(entry.key)))
-        if any(cells):
-            line.figures = [None if value is None else Figure(value) for value in values]
-            line.monetary = _is_money(entry, [cell for cell in cells if cell], kind)
-            if not line.monetary:
-                shown_decimals = [cell.style.decimals or 0 for cell in cells if cell]
-                _round([line], rounded=True, least=max(shown_decimals))
-        else:
-            heading = entry.key
-        draft.entries.append(entry)
-        table.lines.append(line)
-    money = [line for line in table.lines if line.monetary]
-    _round(money, rounded=units.rounded)
-    _rescale(money, units)
-    if units.printed != units.common:
-        printed, common = _SCALE_NAMES[units.printed], _SCALE_NAMES[units.common]
-        table.caption = f"Converted from {printed}: amounts here are in {common}."
-    return draft
+    layout: Layout, source: Source, form: Form, mapping: Mapping
+) -> tuple[Draft, list[str]]:
+    """Also returns the faulty cells, whose columns are left out."""
+    kind, heading, rows = layout.block.kind or "note", "", {}
+    indents = {indent: n for n, indent in enumerate(sorted({row.indent for row in layout.rows}))}
+    for row in layout.rows:
+        entry = read_entry(row, min(indents[row.indent], 8), heading, kind, mapping)
+        rows[entry], heading = row, heading if row.cells else entry.key
+    table = Table(layout.block.title, [], [entry.line for entry in rows])
+    entries = [*rows][:: -1 if _is_upside_down([entry.key for entry in rows]) else 1]
+    rows = {entry: row for entry, row in rows.items() if row.cells}
+    notes, faults = [], []
+    for at, (column, header) in enumerate([*layout.headers.items()]):
+        cells = {entry: cell for entry, row in rows.items() if (cell := row.cells[at])}
+        place = partial(layout.sheet.place, column=column, header=header)
+        counted = [x for entry, x in cells.items() if entry.key and entry.is_amount]
+        faulty = [cell for cell in counted if not cell.number and re.search(r"#|\d", cell.text)]
+        faults += [f"{place(cell.row)}: {why_no_number(cell.raw)}" for cell in faulty[:1]]
+        share = sum(cell.is_percentage for cell in cells.values()) / max(1, len(cells))
+        if is_ratio := _RATIOS.search(header) or (share > 0.8 and len(layout.headers) > 1):
+            notes.append(f"{table.title}: the column “{header}” holds ratios, and is not read")
+        if is_ratio or faulty:
+            del layout.headers[column]
+            continue
+        numbers = ((x.row, x.raw, x.number) for x in cells.values() if x.number)
+        mark = form.given or decide_mark(numbers, place, "--decimal", form.usual) or "."
+        table.columns.append(Column(header or "Amount"))
+        for entry, row in rows.items():
+            entry.line.figures.append(_figure(cells.get(entry), mark, place(row.number)))
+    is_digest = source is Source.TYPED and entries[0].line is not table.lines[0]
+    draft = Draft(kind, Source.DIGEST if is_digest else source, table, entries, notes=notes)
+    for entry, row in rows.items():
+        if not entry.line.monetary:
+            shown_decimals = max(cell.look.decimals for cell in row.cells if cell)
+            _round([*filter(None, entry.line.figures)], shown_decimals, is_rounded=True)
+    _round_money(draft, form)
+    read_hints(draft, rows, mapping)
+    return draft, faults
 
 
-def _holds_percentages(grid: Grid, at: int, header: str) -> bool:
-    cells = [cell for row in grid.rows if row.cells and (cell := row.cells[at])]
-    return "%" in header or (len(grid.headers) > 1 and all(map(_is_percentage, cells)))
-
-
-def _is_percentage(cell: Placed) -> bool:
-    return cell.style.percent or cell.item.text.rstrip(") ").endswith("%")
-
-
-def _is_money(entry: Entry, cells: list[Placed], kind: Kind) -> bool:
-    label = entry.line.label.lower()
-    if any(map(_is_percentage, cells)) or re.search(r"(?<![\d ])\s*%|^%", label):
-        return False
-    if entry.key.endswith("margin") and all(-1 <= value <= 1 for value in entry.values):
-        return False
-    # "Dividends ($0.50 per share)" and "Common stock, $1 par value per share" are amounts.
-    if re.search(r"\d.* per (\w+ )?share|per (\w+ )?share.*\d\.\d|par value", label):
-        return True
-    if kind != "income" and "dividend" in label and any(size(x) >= 100 for x in entry.values):
-        return True
-    is_under = re.search(r"per (\w+ )?share|weighted average", entry.heading)
-    return not (
-        _NO_MONEY.search(entry.key)
-        or (
-            is_under
-            and len(entry.key.split()) <= 3
-            and not entry.is_total
-            and not entry.means("net_income")
+def _is_upside_down(keys: list[str]) -> bool:
+    """A data vendor may list a statement from its last line to its first."""
+    first = {name: at for at, key in reversed([*enumerate(keys)]) for name in labels.meanings(key)}
+    return any(
+        all(name in first for name in order) and sorted(order, key=first.__getitem__) == order
+        for order in (
+            ["total_equity", "total_liabilities", "total_assets", "cash"],
+            ["net_income", "pretax", "revenue"],
+            ["financing", "investing", "operating"],
         )
     )
 
 
-def _value(grid: Grid, row: GridRow, cell: Placed, mark: Mark) -> Decimal:
-    if cell.item.number is None:
-        return Decimal(0)
-    value = cell.item.number.value(mark)
-    if value is None:
+def _figure(cell: Item | None, mark: Mark, place: str) -> Figure | None:
+    if not cell or not cell.number:
+        return Figure(0) if cell and cell.is_figure and "#" not in cell.text else None
+    if (value := cell.number.value(mark)) is None:
         name = "point" if mark == "." else "comma"
-        place = grid.block.sheet.place(row.number, cell.column)
-        raise InputError(f"{place}: {shown(cell.item.text)} is no number with a decimal {name}")
-    is_fraction = cell.style.percent and not isinstance(cell.item.raw, str)
-    return value.scaleb(2) if is_fraction else value
+        raise InputError(f"{place}: {shown(cell.text)} is no number with a decimal {name}")
+    return Figure(value.scaleb(2) if cell.look.is_percent and cell.raw != cell.text else value)
 
 
-def _round(lines: list[Line], *, rounded: bool, least: int = 0) -> None:
+def _round(figures: list[Figure], least: int, is_rounded: bool) -> None:
     """Give the figures one number of decimals, and the step that goes with it."""
-    figures = [figure for line in lines for figure in line.figures if figure]
-    exponents = (Decimal(figure.value).as_tuple().exponent for figure in figures)
-    decimals = max([least, *(-exponent for exponent in exponents if isinstance(exponent, int))])
-    is_whole = all(figure.value == int(figure.value) for figure in figures)
-    if is_whole and lines and lines[0].monetary:
-        decimals = 0
-    step: Number = Decimal(1).scaleb(-min(decimals, _MOST_DECIMALS)) if decimals else 1
+    decimals = max([least, *(-int(Decimal(x.value).as_tuple().exponent) for x in figures)])
+    step = Decimal(1).scaleb(-min(decimals, _MOST_DECIMALS))
     for figure in figures:
         figure.value = Decimal(figure.value).quantize(step) if decimals else int(figure.value)
-        figure.step = step if rounded or decimals > _MOST_DECIMALS else 0
+        figure.step = (step if decimals else 1) if is_rounded or decimals > _MOST_DECIMALS else 0
 
 
-def _rescale(lines: list[Line], units: Units) -> None:
-    factor = units.printed // units.common
-    for figure in (figure for line in lines for figure in line.figures if figure):
-        figure.value *= factor
-        figure.step *= factor
-        figure.scale = units.common
+def _round_money(draft: Draft, form: Form) -> None:
+    lines = [line.figures for line in draft.table.lines if line.monetary and line.figures]
+    figures = [figure for line in lines for figure in line if figure]
+    if is_whole := all(figure.value % 1 == 0 for figure in figures):
+        for figure in figures:
+            figure.value = int(figure.value)
+    # Books of ten million have cents, and so have several years of smaller ones.
+    least = 10**3 if len(draft.table.columns) > 2 and draft.kind != "equity" else 10**7
+    seems = is_whole and len(figures) > 20 and any(figure.value >= least for figure in figures)
+    seems = seems or draft.source is not Source.TYPED
+    _round(figures, 0, is_rounded := seems if form.is_rounded is None else form.is_rounded)
+    # History is typed in whole units beside a forecast, and a feed multiplies out its millions.
+    for column in zip(*lines, strict=True) if is_rounded else ():
+        given = [figure for figure in column if figure and figure.value]
+        for step in (1, 10**3, 10**6)[: 1 if form.printed > 1 else 3]:
+            multiples = [figure for figure in given if figure.value % step == 0]
+            for figure in multiples if len(multiples) > max(5, 0.75 * len(given)) else ():
+                figure.step = step
+    for figure in figures:
+        factor, figure.scale = form.printed // form.common, form.common
+        figure.value, figure.step = figure.value * factor, figure.step * factor
+    if form.printed != form.common:
+        printed, common = _SCALE_NAMES[form.printed], _SCALE_NAMES[form.common]
+        draft.table.caption = f"Converted from {printed}: amounts here are in {common}."

@@ -1,127 +1,108 @@
 """The standard concepts that the reader knows, in US GAAP and IFRS. Each matches a whole name."""
 
 import re
+from functools import lru_cache
 
-
-def _names(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns))
-
-
-ASSETS = _names("Assets")
-LIABILITIES = _names("Liabilities")
-LIABILITIES_AND_EQUITY = _names("LiabilitiesAndStockholdersEquity", "EquityAndLiabilities")
-WHOLE_EQUITY = _names(
-    r"(StockholdersEquity|PartnersCapital|LimitedLiabilityCompanyLlcMembersEquity)"
-    r"IncludingPortionAttributableToNoncontrollingInterest",
-    "Equity",
+_WHOLE_EQUITY = (
+    "(StockholdersEquity|PartnersCapital|LimitedLiabilityCompanyLlcMembersEquity)"
+    "IncludingPortionAttributableToNoncontrollingInterest|Equity"
 )
-PARENT_EQUITY = _names(
-    "StockholdersEquity", "PartnersCapital", "MembersEquity", "EquityAttributableToOwnersOfParent"
-)
-EQUITY = _names(WHOLE_EQUITY.pattern, PARENT_EQUITY.pattern)
-MEZZANINE = _names(r"TemporaryEquity\w*(CarryingAmount|Value)\w*", r"RedeemableNoncontrolling\w*")
+_SECTION = "(NetCashProvidedByUsedIn|CashFlowsFromUsedIn){}Activities(ContinuingOperations)?"
+_SHARES = "WeightedAverageNumberOf"
 
 # Each component of equity: its member in the statement of equity, and its balance-sheet concept.
 COMPONENTS = {
     "retained_earnings": (
-        _names(
-            r"RetainedEarnings(?!Appropriated)\w*Member",
-            r"(Accumulated(Deficit|Earnings)|(Retained|Reinvested)(Deficit|Earnings|Income))Member",
-            r"\w*DistributionsInExcessOf\w+Member",
-        ),
-        _names(
-            "RetainedEarnings(AccumulatedDeficit|Unappropriated)?",
-            "AccumulatedDistributionsInExcessOfNetIncome",
-        ),
+        r"RetainedEarnings(?!Appropriated)\w*|\w*DistributionsInExcessOf\w+"
+        "|Accumulated(Deficit|Earnings)|(Retained|Reinvested)(Deficit|Earnings|Income)",
+        "RetainedEarnings(AccumulatedDeficit|Unappropriated)?"
+        "|AccumulatedDistributionsInExcessOfNetIncome",
     ),
     "aoci": (
-        _names("AccumulatedOtherComprehensiveIncomeMember", r"AociIncludingPortion\w*"),
-        _names("AccumulatedOtherComprehensiveIncome(LossNetOfTax)?"),
+        r"AccumulatedOtherComprehensiveIncome|AociIncludingPortion\w*",
+        "AccumulatedOtherComprehensiveIncome(LossNetOfTax)?",
     ),
-    "share_capital": (
-        _names("CommonStockMember", "IssuedCapitalMember"),
-        _names("CommonStockValue(Outstanding)?", "IssuedCapital"),
-    ),
-    "paid_in_capital": (
-        _names("AdditionalPaidInCapitalMember", "SharePremiumMember"),
-        _names("AdditionalPaidInCapital(CommonStock)?", "SharePremium"),
+    "share_capital": ("CommonStock|IssuedCapital", "CommonStockValue(Outstanding)?|IssuedCapital"),
+    "apic": (
+        "AdditionalPaidInCapital|SharePremium",
+        "AdditionalPaidInCapital(CommonStock)?|SharePremium",
     ),
     "capital": (
-        _names("CommonStockIncludingAdditionalPaidInCapitalMember"),
-        _names("CommonStocksIncludingAdditionalPaidInCapital"),
+        "CommonStockIncludingAdditionalPaidInCapital",
+        "CommonStocksIncludingAdditionalPaidInCapital",
     ),
-    "preferred": (_names("PreferredStockMember"), _names("PreferredStockValue(Outstanding)?")),
-    "treasury": (
-        _names("Treasury(Stock(Common)?|Shares)Member"),
-        _names("TreasuryStock(Common)?Value", "TreasuryShares"),
-    ),
+    "preferred": ("PreferredStock", "PreferredStockValue(Outstanding)?"),
+    "treasury": ("Treasury(Stock(Common)?|Shares)", "TreasuryStock(Common)?Value|TreasuryShares"),
     "nci": (
-        _names("NoncontrollingInterests?Member"),
-        _names(
-            "MinorityInterest", "NoncontrollingInterests", "NonredeemableNoncontrollingInterest"
-        ),
+        "NoncontrollingInterests?",
+        "MinorityInterest|NoncontrollingInterests|NonredeemableNoncontrollingInterest",
     ),
 }
-PARENT_MEMBER = _names("ParentMember", "EquityAttributableToOwnersOfParentMember")
-COMPONENT_AXIS = _names("StatementEquityComponentsAxis", "ComponentsOfEquityAxis")
+PARENT_MEMBERS = ("ParentMember", "EquityAttributableToOwnersOfParentMember")
+COMPONENT_AXES = ("StatementEquityComponentsAxis", "ComponentsOfEquityAxis")
 
-WHOLE_PROFIT = _names("ProfitLoss", r"NetIncomeLossIncludingPortionAttributableTo\w+")
-PARENT_PROFIT = _names("NetIncomeLoss", "ProfitLossAttributableToOwnersOfParent")
-PROFIT = _names(WHOLE_PROFIT.pattern, PARENT_PROFIT.pattern)
-COMMON_PROFIT = _names("NetIncomeLossAvailableToCommonStockholdersBasic")
-CONTINUING = _names(r"IncomeLossFromContinuingOperations(IncludingPortion\w+)?")
-NCI_PROFIT = _names(r"(NetIncome|Profit)LossAttributableTo(Redeemable|Nonredeemable)?Noncontrol\w+")
-TRADING = _names(
-    r"Revenues?(From\w+)?",
-    r"Cost(Of|sAnd)\w+",
-    r"OperatingIncomeLoss|OperatingExpenses|GrossProfit",
-    r"IncomeTaxExpense(Benefit|ContinuingOperations)",
-    r"\w*EarningsPerShare\w*|\w+EarningsLossPerShare",
-)
-OTHER_COMPREHENSIVE = _names(
-    "OtherComprehensiveIncome(LossNetOfTax(PortionAttributableToParent)?)?"
-)
-COMPREHENSIVE = _names(r"ComprehensiveIncome(NetOfTax\w*)?")
-EARNINGS_PER_SHARE = {
-    "basic": _names("EarningsPerShareBasic(AndDiluted)?", "BasicEarningsLossPerShare"),
-    "diluted": _names("EarningsPerShareDiluted", "DilutedEarningsLossPerShare"),
+# By the engine's name for what a line means.
+_MEANINGS = {name: concept for name, (_, concept) in COMPONENTS.items()} | {
+    "total_assets": "Assets",
+    "total_liabilities": "Liabilities",
+    "total_liabilities_and_equity": "LiabilitiesAndStockholdersEquity|EquityAndLiabilities",
+    "total_equity": f"{_WHOLE_EQUITY}|StockholdersEquity|PartnersCapital|MembersEquity"
+    "|EquityAttributableToOwnersOfParent",
+    "mezzanine": r"TemporaryEquity\w*(CarryingAmount|Value)\w*|RedeemableNoncontrolling\w*",
+    "cash": "CashAndCashEquivalents(AtCarryingValue(IncludingDiscontinuedOperations)?)?"
+    r"|CashCashEquivalentsRestrictedCashAndRestrictedCashEquivalents\w*"
+    "|Cash|CashAndDueFromBanks|CashCashEquivalentsAndFederalFundsSold",
+    # Companies coin their own concepts for these, so any name with the words will do.
+    "other_cash": r"\w*(Restricted\w*(Cash|Deposit)|(Disposal|Discontinued|HeldForSale)\w*Cash"
+    r"|Cash\w*(Restricted|Segregated|Escrow|HeldFor|Discontinued|Disposal)|Overdraft|FundsHeldFor"
+    r"|InterestBearingDepositsInBanks)\w*|FederalFundsSold\w*|\w*CashEquivalentsAtCarryingValue",
+    "overdraft": r"\w*Overdraft\w*",
+    "net_income": r"ProfitLoss|NetIncomeLossIncludingPortionAttributableTo\w+",
+    "parent_income": "NetIncomeLoss|ProfitLossAttributableToOwnersOfParent",
+    "common_income": "NetIncomeLossAvailableToCommonStockholdersBasic",
+    "continuing_income": r"IncomeLossFromContinuingOperations(IncludingPortion\w+)?",
+    "nci_income": r"(NetIncome|Profit)LossAttributableTo(Redeemable|Nonredeemable)?Noncontrol\w+",
+    "trading": r"Revenues?(From\w+)?|Cost(Of|sAnd)\w+|OperatingIncomeLoss|OperatingExpenses"
+    r"|GrossProfit|IncomeTaxExpense(Benefit|ContinuingOperations)"
+    r"|\w*EarningsPerShare\w*|\w+EarningsLossPerShare",
+    "oci": "OtherComprehensiveIncome(LossNetOfTax(PortionAttributableToParent)?)?",
+    "comprehensive_income": r"ComprehensiveIncome(NetOfTax\w*)?",
+    "basic_eps": "EarningsPerShareBasic(AndDiluted)?|BasicEarningsLossPerShare",
+    "diluted_eps": "EarningsPerShareDiluted|DilutedEarningsLossPerShare",
+    "basic_eps_part": r"(IncomeLossFromContinuing|\w*Discontinued)Operation\w*PerBasicShare",
+    "diluted_eps_part": r"(IncomeLossFromContinuing|\w*Discontinued)Operation\w*PerDilutedShare",
+    "basic_shares": f"{_SHARES}Share(sOutstandingBasic|OutstandingBasicAndDiluted)"
+    "|WeightedAverageShares",
+    "diluted_shares": f"{_SHARES}DilutedSharesOutstanding|AdjustedWeightedAverageShares",
+    "diluted_shares_part": rf"{_SHARES}SharesOutstandingBasic|IncrementalCommonShares\w+"
+    r"|\w+DilutedSharesOutstandingAdjustment",
+    # What shows that earnings per share divide something other than the printed profit.
+    "adjusts_basic": r"PreferredStock\w*Dividends\w*(IncomeStatementImpact|OtherAdjustments)"
+    r"|UndistributedEarnings\w*Basic|ParticipatingSecurities\w*Basic|TemporaryEquityAccretion\w+",
+    "adjusts_diluted": r"(AmountOf)?DilutiveSecurities\w*|InterestOnConvertibleDebtNetOfTax",
+    "diluted_income": "NetIncomeLossAvailableToCommonStockholdersDiluted",
+    "operating": _SECTION.format("Operating"),
+    "investing": _SECTION.format("Investing"),
+    "financing": _SECTION.format("Financing"),
+    "net_change": r"Cash\w*PeriodIncreaseDecrease\w*|IncreaseDecreaseInCashAndCashEquiv\w*",
+    # Totals that any statement which prints them must cast to, and lines that are often totals.
+    "certain_total": "Assets|AssetsCurrent|CurrentAssets|Liabilities|LiabilitiesCurrent"
+    f"|CurrentLiabilities|GrossProfit|{_SECTION.format('(Operating|Investing|Financing)')}",
+    "likely_total": "Revenues|CostsAndExpenses|OperatingExpenses|OperatingIncomeLoss"
+    r"|NonoperatingIncomeExpense|IncomeLossFromContinuingOperations\w*"
+    r"|IncomeLossIncludingPortion\w*|\w+Net",
 }
-WEIGHTED_SHARES = {
-    "basic": _names(
-        "WeightedAverageNumberOfShare(sOutstandingBasic|OutstandingBasicAndDiluted)",
-        "WeightedAverageShares",
-    ),
-    "diluted": _names(
-        "WeightedAverageNumberOfDilutedSharesOutstanding", "AdjustedWeightedAverageShares"
-    ),
-}
+_PATTERNS = {name: re.compile(pattern) for name, pattern in _MEANINGS.items()}
+PROFITS = ("net_income", "parent_income", "common_income")
+SECTIONS = ("operating", "investing", "financing")
 
-CASH_SECTION = _names(
-    r"(NetCashProvidedByUsedIn|CashFlowsFromUsedIn)(Operating|Investing|Financing)Activities"
-    r"(ContinuingOperations)?"
-)
-CASH_CHANGE = _names(r"Cash\w*PeriodIncreaseDecrease\w*", r"IncreaseDecreaseInCashAndCashEquiv\w*")
-CASH = _names(
-    "CashAndCashEquivalents(AtCarryingValue)?",
-    r"CashAndCashEquivalentsAtCarryingValueIncludingDiscontinuedOperations",
-    r"CashCashEquivalentsRestrictedCashAndRestrictedCashEquivalents\w*",
-    "Cash|CashAndDueFromBanks|CashCashEquivalentsAndFederalFundsSold",
-)
-# Companies coin their own concepts for these, so any name with the words will do.
-OTHER_CASH = re.compile(
-    r"Restricted\w*(Cash|Deposit)|Cash\w*(Restricted|Segregated|Escrow|HeldFor|Discontinued|Disposal)"
-    r"|(Disposal|Discontinued|HeldForSale)\w*Cash|Overdraft|InterestBearingDepositsInBanks"
-    r"|FundsHeldFor|^FederalFundsSold|CashEquivalentsAtCarryingValue$"
-)
 
-# Totals that any statement which prints them must cast to.
-CERTAIN_TOTALS = _names(
-    "Assets|AssetsCurrent|CurrentAssets|Liabilities|LiabilitiesCurrent|CurrentLiabilities",
-    "GrossProfit",
-    CASH_SECTION.pattern,
-)
-LIKELY_TOTALS = _names(
-    r"Revenues|CostsAndExpenses|OperatingExpenses|OperatingIncomeLoss|NonoperatingIncomeExpense",
-    r"IncomeLossFromContinuingOperations\w*|IncomeLossIncludingPortion\w*|\w+Net",
-    *(p.pattern for p in (EQUITY, PROFIT, COMMON_PROFIT, OTHER_COMPREHENSIVE, COMPREHENSIVE)),
-)
+@lru_cache(maxsize=2**14)
+def meanings(concept: str) -> frozenset[str]:
+    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.fullmatch(concept))
+
+
+@lru_cache(maxsize=2**10)
+def component_of(member: str) -> str | None:
+    named = (x for x, (known, _) in COMPONENTS.items() if re.fullmatch(f"({known})Member", member))
+    return "parent_equity" if member in PARENT_MEMBERS else next(named, None)

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import filterfalse
 
 from fs_review.core.errors import InputError
 from fs_review.readers.xbrl.document import Element
-from fs_review.readers.xbrl.facts import NUMBER_TAG, Fact, FactIndex
+from fs_review.readers.xbrl.facts import NUMBER_TAG, Fact, FactIndex, text_of
 
 MOST_ROWS = 2_000
 WIDEST_GRID = 500
@@ -14,7 +15,8 @@ WIDEST_GRID = 500
 _BLOCKS = {"br", "div", "p"}
 _UNTAGGED = re.compile(r"[$€£¥]?[(\-−]?[$€£¥]?(\d{1,3}(?:,\d{3}){0,7}(?:\.\d{1,6})?)\)?")
 _DASH = re.compile(r"[$€£¥]?[-–—−]{1,3}")
-_HIDDEN = re.compile(r"display:\s*none")
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_STANDARD = ("us-gaap:", "ifrs-full:")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _LENGTH = r"(-?\d{1,4}(?:\.\d+)?)(pt|px|in|em)"
 _LEFT = re.compile(rf"(?:(?:padding|margin)-left|text-indent):\s*{_LENGTH}")
@@ -105,7 +107,7 @@ def printed_text(node: Element) -> str:
     def collect(inner: Element) -> None:
         name = str(inner.tag).rpartition("}")[2]
         gap = " " if name in _BLOCKS else ""
-        if not _is_footnote_mark(name, inner):
+        if not _is_footnote_mark(name, inner) and not _is_hidden(inner):
             parts.append(gap + (inner.text or ""))
             for child in inner:
                 collect(child)
@@ -114,6 +116,10 @@ def printed_text(node: Element) -> str:
 
     collect(node)
     return " ".join("".join(parts).replace("\u200b", "").split())
+
+
+def _is_hidden(node: Element) -> bool:
+    return bool(_HIDDEN.search(node.get("style", "")))
 
 
 def _is_footnote_mark(name: str, node: Element) -> bool:
@@ -126,12 +132,15 @@ def _cells(table: Element, index: FactIndex) -> list[list[_Cell]]:
     rows: list[list[_Cell]] = []
     # For each grid position under a cell that spans rows, the row at which it is free again.
     taken: dict[int, int] = {}
-    for number, line in enumerate(table.iter("{*}tr")):
+    printed = (
+        x
+        for x in table.iter("{*}tr")
+        if not any(map(_is_hidden, (x, *x.iterancestors("{*}tbody"))))
+    )
+    for number, line in enumerate(printed):
         position = 0
         cells: list[_Cell] = []
-        for node in line.iterchildren("{*}td", "{*}th"):
-            if _HIDDEN.search(node.get("style", "")):
-                continue
+        for node in filterfalse(_is_hidden, line.iterchildren("{*}td", "{*}th")):
             while taken.get(position, 0) > number:
                 position += 1
             end = position + _span(node, "colspan")
@@ -142,9 +151,18 @@ def _cells(table: Element, index: FactIndex) -> list[list[_Cell]]:
             if (height := _span(node, "rowspan")) > 1:
                 taken.update(dict.fromkeys(range(position, end), number + height))
             cell = _Cell(node, position, end, printed_text(node) if len(node) or node.text else "")
+            # A filer may wrap a concept of its own round a standard one.
+            tags = sorted(
+                node.iter(NUMBER_TAG), key=lambda x: not x.get("name", "").startswith(_STANDARD)
+            )
             # A number inside a label, such as a count of shares, belongs to no column.
-            if cell.text and (cells or position) and not _WORD.search(cell.text):
-                cell.fact = next(filter(None, map(index.fact, node.iter(NUMBER_TAG))), None)
+            if (
+                cell.text
+                and tags
+                and position
+                and not _WORD.search(cell.text.replace(text_of(tags[0]), ""))
+            ):
+                cell.fact = next(filter(None, map(index.fact, tags)), None)
             cells.append(cell)
             position = end
         rows.append(cells)

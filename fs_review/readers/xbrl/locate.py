@@ -11,19 +11,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from fs_review.core.errors import InputError
+from fs_review.readers.engine.labels import STATEMENTS, Kind
 from fs_review.readers.xbrl import concepts
 from fs_review.readers.xbrl.document import Element
-from fs_review.readers.xbrl.facts import NUMBER_TAG, Fact, FactIndex
+from fs_review.readers.xbrl.facts import NUMBER_TAG, Fact, FactIndex, table_of
 from fs_review.readers.xbrl.grid import MOST_ROWS, Grid, printed_text, read_grid
 from fs_review.tieout.model import Period
 
-NAMES = {
-    "balance": "Balance sheet",
-    "income": "Income statement",
-    "comprehensive": "Statement of comprehensive income",
-    "equity": "Statement of equity",
-    "cash_flow": "Statement of cash flows",
-}
 _TITLE = re.compile(
     r"\b(balance sheets?|statements? of\b.*\b(income|operations|earnings|loss|cash flows?|equity"
     r"|position|condition|investment|deficit|capital)|(income|cash flows?|equity) statements?)\b",
@@ -36,7 +30,7 @@ _BLOCKS_ABOVE = 6
 
 @dataclass(slots=True, eq=False)
 class Located:
-    kind: str | None
+    kind: Kind | None
     title: str
     caption: str
     grid: Grid
@@ -44,7 +38,7 @@ class Located:
 
 def locate_statements(index: FactIndex) -> tuple[list[Located], list[str]]:
     """The statements in printed order, and a note for each other statement that was passed over."""
-    tables = _tables_of_facts(index.root)
+    tables = [x for x in dict.fromkeys(map(table_of, index.root.iter(NUMBER_TAG))) if x is not None]
     in_notes = [table for table in tables if _in_note(table)]
     found = _joined(_read(table, index) for table in tables if not _in_note(table))
     if not any(located.kind for located in found):
@@ -62,7 +56,7 @@ def locate_statements(index: FactIndex) -> tuple[list[Located], list[str]]:
         if located.title and located not in chosen
     ]
     for located in chosen:
-        located.title = located.title or NAMES[str(located.kind)]
+        located.title = located.title or STATEMENTS[str(located.kind)].capitalize()
     return chosen, notes
 
 
@@ -71,11 +65,6 @@ def column_period(facts: list[Fact]) -> Period | None:
     periods = [fact.period for fact in facts if fact.period.start]
     periods = periods if 5 * len(periods) > len(facts) else [fact.period for fact in facts]
     return Counter(periods).most_common(1)[0][0] if periods else None
-
-
-def _tables_of_facts(root: Element) -> list[Element]:
-    parents = (next(node.iterancestors("{*}table"), None) for node in root.iter(NUMBER_TAG))
-    return [table for table in dict.fromkeys(parents) if table is not None]
 
 
 def _joined(tables: Iterable[Located | None]) -> list[Located]:
@@ -117,29 +106,26 @@ def _text_above(table: Element) -> Iterator[str]:
             yield from filter(None, map(printed_text, reversed(lines)))
 
 
-def _kind(grid: Grid) -> str | None:
+def _kind(grid: Grid) -> Kind | None:
     facts = [fact for fact in grid.facts() if fact.unit != "other"]
-    flows = {fact.concept for fact in facts if fact.period.start}
-    balances = {fact.concept for fact in facts if not fact.period.start}
-
-    def has(names: set[str], *patterns: re.Pattern[str]) -> bool:
-        return any(pattern.fullmatch(name) for pattern in patterns for name in names)
-
-    if has(flows, concepts.CASH_SECTION):
+    moving = {fact.concept for fact in facts if fact.period.start}
+    flows = {name for concept in moving for name in concepts.meanings(concept)}
+    held = {name for x in facts if not x.period.start for name in concepts.meanings(x.concept)}
+    if flows & {*concepts.SECTIONS}:
         return "cash_flow"
-    if has(balances, concepts.ASSETS, concepts.LIABILITIES_AND_EQUITY) and len(flows) < 3:
+    if held & {"total_assets", "total_liabilities_and_equity"} and len(moving) < 3:
         return "balance"
-    if flows and has(balances, concepts.EQUITY):
+    if moving and "total_equity" in held:
         return "equity"
-    profit = has(flows, concepts.PROFIT, concepts.COMMON_PROFIT)
-    if has(flows, concepts.COMPREHENSIVE) and not has(flows, concepts.TRADING):
+    if "comprehensive_income" in flows and "trading" not in flows:
         return "comprehensive"
-    per_share = has(flows, *concepts.EARNINGS_PER_SHARE.values())
-    if per_share or ((profit or has(flows, concepts.CONTINUING)) and has(flows, concepts.TRADING)):
+    profit = flows & {*concepts.PROFITS}
+    is_trading = "trading" in flows and (profit or "continuing_income" in flows)
+    if is_trading or flows & {"basic_eps", "diluted_eps"}:
         return "income"
-    if profit and has(balances, concepts.COMPONENTS["retained_earnings"][1]):
+    if profit and "retained_earnings" in held:
         return "equity"
-    return "income" if profit and not balances else None
+    return "income" if profit and all(fact.period.start for fact in facts) else None
 
 
 def _continues(before: Located, after: Located) -> bool:
@@ -160,8 +146,7 @@ def _continues(before: Located, after: Located) -> bool:
     if before.kind is None:
         return bool(before.title)
     if before.kind == "balance":
-        names = (fact.concept for fact in before.grid.facts())
-        return not any(concepts.LIABILITIES_AND_EQUITY.fullmatch(name) for name in names)
+        return not any(fact.means("total_liabilities_and_equity") for fact in before.grid.facts())
     return after.kind is None or (after.kind == before.kind != "income")
 
 
@@ -172,12 +157,12 @@ def _periods(grid: Grid) -> list[Period | None]:
 def _of_part(grid: Grid) -> bool:
     """Whether every fact is of one part of the group, such as a second registrant."""
     axes = [{axis for axis, _ in fact.dimensions} for fact in grid.facts()]
-    return any(not concepts.COMPONENT_AXIS.fullmatch(axis) for axis in set.intersection(*axes))
+    return any(axis not in concepts.COMPONENT_AXES for axis in set.intersection(*axes))
 
 
 def _choose(found: list[Located]) -> list[Located]:
     chosen = []
-    for kind in NAMES:
+    for kind in STATEMENTS:
         same = [located for located in found if located.kind == kind]
         same = [located for located in same if not _of_part(located.grid)] or same
         if kind == "equity":
@@ -195,11 +180,10 @@ def _choose(found: list[Located]) -> list[Located]:
 
 def _equity_in_notes(tables: list[Element], index: FactIndex) -> Iterator[Located]:
     """The SEC lets the changes in equity be given in a note."""
-    retained = concepts.COMPONENTS["retained_earnings"][0]
     holders = {
-        next(fact.element.iterancestors("{*}table"), None)
-        for fact in index.matching(concepts.EQUITY)
-        if any(retained.fullmatch(member) for _, member in fact.dimensions)
+        fact.table
+        for fact in index.meaning("total_equity")
+        if any(concepts.component_of(x) == "retained_earnings" for _, x in fact.dimensions)
     }
     for table in tables:
         located = _read(table, index) if table in holders else None

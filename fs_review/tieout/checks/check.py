@@ -19,8 +19,13 @@ class Check:
     find: TieFinder
     # The rule as it reads for the four small statements.
     small_rule: str
+    # The rule without its advice to an agent on which kind to report.
+    plain_rule: str
 
 
-def check(*, rule: str, needs: str, small_rule: str = "") -> Callable[[TieFinder], Check]:
+def check(
+    *, rule: str, needs: str, small_rule: str = "", advice: str = ""
+) -> Callable[[TieFinder], Check]:
     """Make a function the check of the kind that it is named after. It runs only where listed."""
-    return lambda find: Check(find.__name__, rule, needs, find, small_rule or rule)
+    advised = f"{rule}; {advice}" if advice else rule
+    return lambda find: Check(find.__name__, advised, needs, find, small_rule or advised, rule)

@@ -2,10 +2,19 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout import roles
 from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts, terms_in_column
 from fs_review.tieout.checks.tie import Tie
 from fs_review.tieout.model import Column, Line, Period, Term
+
+_CLAIMS = (
+    roles.TOTAL_LIABILITIES,
+    roles.MEZZANINE,
+    roles.TOTAL_EQUITY,
+    roles.PARENT_EQUITY,
+    roles.NCI,
+)
 
 
 def _sums(facts: Facts, family: str) -> Iterator[tuple[Line, Column, Tie]]:
@@ -28,30 +37,39 @@ def _is_retained_earnings(line: Line, column: Column) -> bool:
     needs="total assets, and the totals of liabilities and equity",
 )
 def unbalanced_balance_sheet(facts: Facts) -> Iterator[Tie]:
-    yield from facts.agree("balance.total_assets", "balance.total_liabilities_and_equity")
-    yield from facts.agree("balance.net_assets", "balance.total_equity")
+    # Each column of a component, such as one fund of several, balances by itself.
+    sides = facts.starting_with(roles.TOTAL_ASSETS) + facts.starting_with(roles.NET_ASSETS)
+    for component in dict.fromkeys(map(roles.component_in, sides)):
+        yield from _balance(facts, component)
+
+
+def _balance(facts: Facts, component: str | None) -> Iterator[Tie]:
+    def own(role: str) -> str:
+        return roles.within(role, component)
+
+    yield from facts.agree(own(roles.TOTAL_ASSETS), own(roles.TOTAL_CLAIMS))
+    yield from facts.agree(own(roles.NET_ASSETS), own(roles.TOTAL_EQUITY))
     # A printed total may itself be wrong, so an auditor may add up its parts instead.
-    for period, assets in facts["balance.total_assets"].items():
-        if claims := _claims(facts, period):
+    for period, assets in facts[own(roles.TOTAL_ASSETS)].items():
+        liabilities, mezzanine, equity, parent, minority = (
+            facts.during(own(role), period) for role in _CLAIMS
+        )
+        claims = _parts_of_claims(facts, period, component)
+        if claims is None:
+            claims = liabilities + mezzanine + equity if liabilities and equity else []
+        if claims:
             yield Tie(assets, claims)
-            equity = facts.during("balance.total_equity", period)
-            parent = facts.during("balance.parent_equity", period)
-            minority = facts.during("balance.nci", period)
             if parent and minority and len(equity) == 1 and equity[0] in claims:
                 yield Tie(assets, [t for t in claims if t != equity[0]] + parent + minority)
 
 
-def _claims(facts: Facts, period: Period) -> list[Term]:
-    """Liabilities, mezzanine and equity, as the lines that their grand total sums if it has one."""
+def _parts_of_claims(facts: Facts, period: Period, component: str | None) -> list[Term] | None:
+    """The lines that the grand total of liabilities and equity sums, if there is one."""
     for table, line in facts.totals["cast"]:
-        if line.role == "balance.total_liabilities_and_equity":
-            periods = [column.period for column in table.columns]
-            return terms_in_column(line, periods.index(period)) if period in periods else []
-    liabilities = facts.during("balance.total_liabilities", period)
-    equity = facts.during("balance.total_equity", period)
-    if not liabilities or not equity:
-        return []
-    return liabilities + facts.during("balance.mezzanine", period) + equity
+        for index, column in enumerate(table.columns if line.role == roles.TOTAL_CLAIMS else ()):
+            if (column.period, column.component) == (period, component):
+                return terms_in_column(line, index)
+    return None
 
 
 @check(
@@ -68,8 +86,8 @@ def retained_earnings_mismatch(facts: Facts) -> Iterator[Tie]:
 
 @check(
     rule="a subtotal or total (such as gross profit, net income, a section of the cash flows or"
-    " a note's total) ≠ the lines above it that it sums; if another kind covers the sum, use that"
-    " kind",
+    " a note's total) ≠ the lines above it that it sums",
+    advice="if another kind covers the sum, use that kind",
     needs="a total with the lines that it sums",
 )
 def casting_error(facts: Facts) -> Iterator[Tie]:
@@ -106,7 +124,8 @@ def cross_casting_error(facts: Facts) -> Iterator[Tie]:
 
 @check(
     rule="in a column of the statement of equity, a total column too, opening balance + movements ≠"
-    " closing balance; for retained earnings use retained_earnings_mismatch",
+    " closing balance",
+    advice="for retained earnings use retained_earnings_mismatch",
     needs="a statement of changes in equity",
 )
 def equity_rollforward_error(facts: Facts) -> Iterator[Tie]:

@@ -8,7 +8,7 @@ from itertools import combinations
 from math import log10
 from typing import NamedTuple
 
-from fs_review.tieout.model import Figure
+from fs_review.tieout.model import Figure, Line
 
 # (value, rounding step) at each place where the sum is tested, None where blank.
 Series = Sequence[tuple[float, float] | None]
@@ -31,11 +31,17 @@ def series(figures: Iterable[Figure | None]) -> Series:
     return [(float(figure.value), float(figure.step)) if figure else None for figure in figures]
 
 
-def fit(total: Series, parts: Sequence[Series], signs: Signs) -> Fit:
+def fit_lines(total: Line, terms: Sequence[tuple[int, Line]]) -> Fit:
+    parts = [series(part.figures) for _, part in terms]
+    return fit(series(total.figures), parts, tuple(sign for sign, _ in terms))
+
+
+def fit(total: Series, parts: Sequence[Series], signs: Signs, grain: float = 1) -> Fit:
+    """`grain` is the last digit that exact figures use: round ones agree more easily."""
     tied = failed = 0
     digits = miss = 0.0
     for place, stated in enumerate(total):
-        if stated is None:
+        if stated is None or not any(part[place] for part in parts):
             continue
         gap, steps = stated
         size = abs(gap)
@@ -50,7 +56,7 @@ def fit(total: Series, parts: Sequence[Series], signs: Signs) -> Fit:
             miss += min(1.0, gap / size)
         elif size:
             tied += 1
-            digits += max(0.0, log10(2 * size / (2 * gap + (stated[1] or 1))))
+            digits += max(0.0, log10(2 * size / (2 * gap + (stated[1] or grain))))
     return Fit(tied, failed, digits, miss)
 
 

@@ -6,34 +6,27 @@ numbers.
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Literal
 
-Kind = Literal[
-    "balance",
-    "income",
-    "comprehensive",
-    "equity",
-    "cash_flow",
-    "cash_bridge",
-    "receivables",
-    "allowance",
-    "inventory",
-    "fixed_assets",
-    "debt",
-    "maturities",
-    "tax",
-    "tax_rate",
-    "note",
-]
-PRIMARY: dict[Kind, str] = {
+_Statement = Literal["balance", "income", "comprehensive", "equity", "cash_flow"]
+_AssetNote = Literal["cash_bridge", "receivables", "allowance", "inventory", "fixed_assets"]
+Kind = Literal[_Statement, _AssetNote, "debt", "maturities", "tax", "tax_rate", "note"]
+STATEMENTS = {
     "balance": "balance sheet",
     "income": "income statement",
-    "equity": "statement of equity or of retained earnings",
-    "cash_flow": "cash-flow statement",
+    "comprehensive": "statement of comprehensive income",
+    "equity": "statement of equity",
+    "cash_flow": "statement of cash flows",
 }
+PRIMARY = ("balance", "income", "equity", "cash_flow")
 
 
+@lru_cache(maxsize=2**14)
 def plain(label: str) -> str:
+    if " " not in label.strip():
+        # Data feeds write "totalAssets" and "NetPPE".
+        label = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", label)
     text = unicodedata.normalize("NFKC", label).casefold()
     text = re.sub(r"</?[a-z]+>|&nbsp;|\x1b\[\d+m", " ", text).replace("&", " and ")
     text = re.sub(r"\([^()]*\)|\[[^][]*]", " ", text).strip() or text
@@ -48,8 +41,8 @@ _RETAINED = (
     r"|profit and loss (?:account|reserve))"
 )
 _EQUITY = (
-    rf"(?:(?:{_HOLDERS} )?(?:equity|deficit)|{_HOLDERS} (?:funds|capital|investment)"
-    r"|capital and reserves)"
+    rf"(?:(?:{_HOLDERS} )?(?:equit(?:y|ies)|deficit)|{_HOLDERS} (?:funds|capital|investment)"
+    r"|capital and reserves|net position|fund balances?|net worth)"
 )
 _FIXED = (
     r"(?:property(?: plant)? and equipment|property plant equipment|pp ?(?:and )?e"
@@ -62,25 +55,29 @@ _CASH = r"(?:cash|bank)"
 _NCI = r"(?:noncontrolling|minority) interests?"
 
 _TITLES: tuple[tuple[Kind, str], ...] = (
-    ("balance", r"balance ?sheets?|statements? of financial (position|condition)"),
+    ("balance", r"balance ?sheets?|statements? of (\w+ )?(position|condition|net assets|assets)"),
+    ("income", r"statements? of revenues?"),
     (
         "equity",
-        rf"statements? of (changes in )?({_EQUITY}|{_RETAINED})|changes in {_EQUITY}"
+        rf"statements? of (?!.*(income|operations|loss)\b)(.* )?({_EQUITY}|{_RETAINED})"
+        rf"|changes in {_EQUITY}"
         rf"|({_EQUITY}|{_RETAINED}) (statement|roll ?forward|reconciliation)|movements? in equity",
     ),
     ("cash_flow", r"cash ?flows?( statements?| summary)?"),
     (
         "income",
         r"(?<!comprehensive )income statements?|profit (and|or) loss(?! (reserve|account \w))"
-        r"|\bp and l\b|statements? of (income|operations|earnings|activities)"
-        r"|income and expenditure",
+        r""
+        r"|statements? of (consolidated )?(income|operations?|earnings|activities|loss)"
+        r"|\bp and l\b|income and expenditure|results of operations",
     ),
     ("comprehensive", r"statements? of comprehensive (income|loss)|comprehensive income statement"),
 )
 _NO_TITLE = re.compile(
-    r"\b(see|supplement\w*|accompanying|integral|per|(to|in|on|with) the|hedg\w+|free|net|check)\b"
+    r"\b(see|supplement\w*|accompanying|integral|per|(to|in|on|with) the|hedg\w+|free|check)\b"
     r"|(operating|investing|financing) activities|flows? (from|used|provided)|^reconciliation"
-    r"|^(operating|investing|financing) cash|fair value|^off\b"
+    r"|^(operating|investing|financing) cash|fair value|^off\b|\bnet (?!position|assets)"
+    r"|\b(assumptions?|drivers?|ratios?|common size|analysis|metrics|growth|before|that)\b"
 )
 # These are headings too, so they name a table only as a sheet's name or right above a header.
 _SHORT_TITLES: tuple[tuple[Kind, str], ...] = (
@@ -129,15 +126,21 @@ def _section(name: str, other: str) -> str:
 
 _LINES = {
     # Balance sheet
-    "total_assets": r"total (for )?assets|assets total|assets",
-    "total_liabilities": r"total (for )?liabilities|liabilities total|liabilities",
+    "total_assets": r"total (for |of )?assets?|assets total|assets?",
+    "assets_and_outflows": r"total assets and deferred outflows?.*",
+    "deferred_outflows": r"(total )?deferred outflows?.*",
+    "total_liabilities": (
+        r"total (for |of )?liab(ilit(y|ies))?( net minority interest)?|liabilities( total)?"
+    ),
     "total_liabilities_and_equity": (
-        r"(total (for )?)?(liabilities (.* )?(equity|deficit|capital|net assets|funds)"
-        r"|(.* )?(equity|capital) and liabilities)( total)?|total l and e"
+        r"(total (for |of )?)?(liab(ilit(y|ies))? (?!(.* )?(to|for|less) )(.* )?"
+        rf"({_EQUITY}|capital|net assets|funds|earnings|se|oe)"
+        r"|(.* )?(equity|capital|funds) (and )?liabilit(y|ies))( total)?|total l and s?e"
     ),
     "total_equity": (
         rf"total (for )?(.* )?{_EQUITY}( attributable .*)?|{_EQUITY}( total| attributable .*)?"
-        r"|total (attributable to .*|net assets|capital|funds)"
+        rf"|total (attributable to .*|net assets|capital|funds|equity (gross|incl\w*) .*)"
+        rf"|(?!.*\b(other|on|to|in|of|average)\b).* {_HOLDERS} equity"
     ),
     "net_assets": r"net (assets|liabilities)( employed)?|total assets less (total )?liabilities",
     "assets_less_current": r"total assets less current liabilities",
@@ -151,6 +154,7 @@ _LINES = {
         r"|(business )?(checking|savings)( account)?)"
     ),
     "restricted_cash": r"restricted cash( and (cash )?equivalents)?( (non)?current| included .*)?",
+    "other_cash": r"(?!total).*\b(cash|banks?|checking|savings|deposits?|investments?|funds)\b.*",
     "overdraft": r"(bank )?overdrafts?",
     "receivables": (
         r"(total (for )?|net )?((trade )?accounts receivables?|(trade (and other )?)?"
@@ -173,7 +177,7 @@ _LINES = {
         rf"|{_DEBT} current( portion)?"
     ),
     "long_term_debt": rf"(noncurrent )?{_DEBT}( noncurrent| (net of|less) current \w+)?",
-    "mezzanine": r"(total )?((mezzanine|temporary) equity|redeemable .*)",
+    "mezzanine": r"(total )?((mezzanine|temporary|redeemable) .*|deferred inflows?.*|mezzanine)",
     "share_capital": (
         r"(common|ordinary|capital) (stock|shares)( .*par value.*)?"
         r"|(called up |issued )?share capital"
@@ -184,7 +188,11 @@ _LINES = {
     "treasury": r"treasury (stock|shares)( at cost)?",
     "retained_earnings": _RETAINED,
     "aoci": r"accumulated other comprehensive \w+|aoci|((hedging|translation)( and)? )+reserves?",
-    "nci": _NCI,
+    "nci": rf"(total |equity attributable to )?{_NCI}( in .*)?",
+    "analysis": (
+        r"(total|net) (debt|capitali[sz]ation)|net cash.*|(net )?working capital|invested capital"
+        r"|.*book value.*|net tangible assets|.* growth"
+    ),
     "current_earnings": rf"net {_PROFIT}|current (year|period) {_PROFIT}|{_PROFIT} for the \w+",
     # Income statement
     "revenue": (
@@ -200,21 +208,26 @@ _LINES = {
         rf"(net )?{_PROFIT}( on ordinary activities| from continuing operations)? before"
         rf" (provision for )?(income )?tax\w*( expense)?|pre ?tax {_PROFIT}|ebt|pbt"
     ),
+    "running_profit": (
+        r"ebitda|ebita|contribution( margin)?"
+        r"|(net |operating )?(income|profit|earnings|loss) (before .*|from continuing operations)"
+    ),
     "tax": (
         r"(total )?((provision for |benefit from )?(income |corporation )?tax(es|ation)?"
         r"( expenses?| charge| provision| benefit| credit| on (profit|loss).*)?)"
     ),
     "net_income": (
-        rf"(consolidated )?net {_PROFIT}( or loss| loss)?"
+        rf"total profit|(consolidated )?net {_PROFIT}( or loss| loss)?"
         r"( after tax\w*| for the \w+| including .*| before .*noncontrolling.*)?"
         rf"|{_PROFIT}( or loss)? (for the (financial )?(year|period)|after tax\w*)|npat|profit"
-        r"|(total )?(change|increase|decrease) in net assets"
+        r"|(total )?(net )?(change|increase|decrease) in (net assets|net position|fund balances?)"
     ),
     "parent_income": (
         rf"(net )?{_PROFIT}( for the \w+)? attributable to (?!.*{_NCI}).*"
         rf"|({_HOLDERS}|equity holders) of the (parent|company)( company)?"
     ),
-    "nci_income": rf"(.* )?{_NCI}",
+    "nci_income": rf"(?!.*\b(before|including|comprehensive)\b)(.* )?{_NCI}( .*)?",
+    "common_income": rf"(net )?{_PROFIT} (available|applicable) (to|for) common.*",
     "depreciation": r"depreciation( expenses?| charge)?( for the \w+| of .*)?",
     "depreciation_and_amortisation": (r"(depreciation and amorti[sz]ation( expense)?|d and a)"),
     "oci": r"(total )?other comprehensive (income|loss)( for the \w+)?( net of tax\w*)?",
@@ -258,6 +271,7 @@ _LINES = {
     "dividends": (rf"(cash |payments? of )?dividends?( declared| paid| and| to {_HOLDERS})*"),
     "nci_distribution": rf"(distributions?|dividends?)( paid)? to {_NCI}",
     "additions": r"additions( at cost)?|purchases",
+    "charge": r"(charge|provided).*",
     "net_book_value": r"(net book (value|amount)|(net )?carrying (amount|value)|nbv)\b.*",
     "allowance": r"(\w+ )?(allowance|provision for)\b.*",
     "first_year": (
@@ -269,16 +283,22 @@ _LINES = {
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _LINES.items()}
 _TOTAL = re.compile(r"(?:sub ?|grand )?totals?(?: for)?\b ?(.*)|(.+) (?:sub ?)?total")
 _OPERATOR = re.compile(r"^(add back|add|plus|less|deduct|minus) ")
+_LONGEST_LABEL = 250
 COMPONENTS = ("share_capital", "apic", "treasury", "retained_earnings", "aoci", "nci")
 
 
+@lru_cache(maxsize=2**14)
+def meanings(key: str) -> frozenset[str]:
+    key = _OPERATOR.sub("", key) if len(key) <= _LONGEST_LABEL else ""
+    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.fullmatch(key))
+
+
 def means(key: str, *names: str) -> bool:
-    key = _OPERATOR.sub("", key)
-    return any(_PATTERNS[name].fullmatch(key) for name in names)
+    return not meanings(key).isdisjoint(names)
 
 
-def is_known(key: str) -> bool:
-    return means(key, *_PATTERNS) or totalled(key) is not None
+def is_known(label: str) -> bool:
+    return bool(meanings(plain(label))) or totalled(plain(label)) is not None
 
 
 def totalled(key: str) -> str | None:
@@ -291,3 +311,10 @@ def component_in(key: str) -> str | None:
     """The component of equity that a longer label names."""
     found = [name for name in COMPONENTS if re.search(rf"\b(?:{_LINES[name]})\b", key)]
     return found[0] if len(found) == 1 else None
+
+
+def counts_shares(key: str) -> bool:
+    """In IFRS wording, "Treasury shares" and "Ordinary shares" head columns of money."""
+    if re.fullmatch(r"(treasury|own|ordinary|common|preferred|preference) shares", key):
+        return False
+    return bool(re.search(r"\b(shares|units|outstanding)$|^shares\b|number of", key))

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from fs_review.tieout.model import Period
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -66,6 +68,11 @@ def months_before(day: date, months: int) -> date:
 
 def months_between(start: date, end: date) -> int:
     return round((end - start).days / 30.44)
+
+
+def period_text(period: Period) -> str:
+    end = f"{period.end:%b} {period.end.day}, {period.end.year}"
+    return f"{months_between(period.start, period.end)} months to {end}" if period.start else end
 
 
 def read_period(text: str) -> Wording:
