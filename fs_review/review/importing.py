@@ -48,6 +48,8 @@ def make_tasks(statements: Statements, company: str, variants: int, seed: int) -
     if findings := tie_out(statements).findings:
         kinds = ", ".join(dict.fromkeys(finding.kind for finding in findings))
         raise InputError(f"it does not tie out ({kinds}); fs-review check shows where")
+    if statements.unbalanced:
+        raise InputError(statements.unbalanced[0])
     groups = -(-variants // _VARIANTS_FOR_A_CLEAN_TASK)
     name = digest(store_statements(statements))
     renamer = Renamer(statements, company, Stream("import", name, seed))
