@@ -9,8 +9,10 @@ from fs_review.core.grade import Grade
 from fs_review.core.task import Task
 from fs_review.loading import load_task, task_from_spec
 from fs_review.review.statement_set import StatementSet
+from fs_review.training.curriculum import Curriculum
 
 __all__ = [
+    "Curriculum",
     "Episode",
     "Grade",
     "InvalidSubmission",

@@ -42,7 +42,7 @@ class Catalog:
             raise InputError(f"scoring must be {' or '.join(SCORINGS)}, not {shown(scoring)}")
         self.scoring = scoring
         self.budget = None if budget is None else validated(Budget, budget, "budget")
-        sizes = {
+        self.sizes = sizes = {
             "train": whole_number("train size", train_size, least=1),
             "test": whole_number("test size", test_size, least=1),
         }
@@ -72,12 +72,19 @@ class Catalog:
             )
         return splits[name]
 
+    def add_split(self, environment: str, split: Split) -> None:
+        if split.name in (splits := self._splits[environment]):
+            raise InputError(f"{environment} has a split of that name already")
+        splits[split.name] = split
+
     def spec(self, environment: str, split: str, index: int, *, listed: bool = False) -> Spec:
         """With `listed`, an index past the size is refused in a level's split too."""
         source = self.split(environment, split)
         index = whole_number("index", index)
         if listed or not source.endless:
             _require_listed(source, index)
+        if source.mix:
+            return source.mix.spec(index)
         if source.stored:
             return Spec(environment, split, id=list(source.stored)[index])
         host = self.environments[environment]
@@ -89,6 +96,10 @@ class Catalog:
         """Refuse a spec that names no task here, without building anything."""
         source = self.split(spec.environment, spec.split)
         host = self.environments[spec.environment]
+        if source.mix:
+            raise InputError(
+                f"{spec.split} is a mix, whose tasks keep the specs of their own splits"
+            )
         if spec.budget is not None and not host.has_budget:
             raise InputError(f"{host.name} has no hours, so it takes no budget")
         if spec.id is not None:

@@ -6,11 +6,11 @@ from typing import Any
 
 from fs_review.catalog import Catalog
 from fs_review.core.errors import InputError, shown
+from fs_review.core.extras import require_extra
 from fs_review.core.spec import DEFAULT_SEED
 from fs_review.core.task import Task
 from fs_review.core.validation import whole_number
 from fs_review.integrations.examples import PlainEnvironment, example_of
-from fs_review.integrations.extras import require_extra
 from fs_review.reconcile.environment import SPREADSHEET_OPS, STARTER_LEVEL
 
 # `verifiers.v1` finds these through `__all__`. They are imported on first use.

@@ -10,8 +10,7 @@ import pytest
 import fs_review
 from fs_review.catalog import Catalog
 from fs_review.cli import main
-from fs_review.integrations.grpo import rollout_factory
-from fs_review.integrations.grpo_rollouts import score
+from fs_review.integrations.grpo_rollouts import RolloutFactory, score
 from fs_review.integrations.replies import grade_reply, respond
 from tests import toy
 from tests.harnesses.plays import SPLIT, WITH_TOY, tool_plays, tool_plays_of
@@ -109,8 +108,8 @@ def in_process(task, calls):
 
 
 def in_trl(task, calls):
-    rollout = rollout_factory(CATALOG, task.spec["environment"], SPLIT)()
-    assert rollout.reset(index=task.spec["index"]) == task.prompt
+    rollout = RolloutFactory(fs_review.task_from_spec, task.tools)()
+    assert rollout.reset(**task.spec) == task.prompt
     heard = []
     for name, arguments in calls:
         text = getattr(rollout, name)(**arguments)

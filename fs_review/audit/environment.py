@@ -8,6 +8,8 @@ from fs_review.audit.policies import expert, sampling
 from fs_review.audit.tools import SUBMIT_ADJUSTMENTS
 from fs_review.core.environment import Environment, level_splits
 
+_EVERY_LEVEL = (*LEVELS.values(), *TRANSFER_LEVELS.values())
+
 
 def _share_added(details: dict[str, Any]) -> float:
     return float(details["added_minor"] / details["misstatement_minor"])
@@ -39,4 +41,7 @@ FS_AUDIT = Environment(
         "expert": expert.expert,
     },
     metrics={"misstatement_added": _share_added, "hours_spent": _share_of_hours_spent},
+    kinds=tuple(sorted({each.name for level in _EVERY_LEVEL for each in level.mechanisms})),
+    profiles=tuple(sorted({each.name for level in _EVERY_LEVEL for each in level.industries})),
+    solver=expert.expert,
 )

@@ -6,11 +6,21 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from importlib.metadata import version
 
-from fs_review.cli import baselines, check, export, import_tasks, play, reconcile, serve, show
+from fs_review.cli import (
+    baselines,
+    check,
+    export,
+    import_tasks,
+    play,
+    reconcile,
+    report,
+    serve,
+    show,
+)
 from fs_review.cli.streams import Messages, Output, ReaderLeft, printable
 from fs_review.core.errors import InputError
 
-_COMMANDS = (serve, show, play, export, baselines, check, reconcile, import_tasks)
+_COMMANDS = (serve, show, play, export, report, baselines, check, reconcile, import_tasks)
 # These print at length, and their exit status is no verdict.
 _STOP_WITH_READER = ("export", "baselines")
 

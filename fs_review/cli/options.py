@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fs_review.catalog import Catalog
 from fs_review.core.spec import DEFAULT_SEED, SCORINGS
+from fs_review.training.mixes import add_mixes
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -36,13 +37,17 @@ def add_catalog_options(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="add a folder of imported tasks as a split of its name; may be repeated",
     )
+    parser.add_argument("--mix", metavar="FILE", help="add the splits that this TOML file defines")
 
 
 def open_catalog(options: argparse.Namespace, **settings: Any) -> Catalog:
-    return Catalog(
+    catalog = Catalog(
         seed=options.seed,
         scoring=options.scoring,
         budget=options.budget,
         task_folders=options.tasks,
         **settings,
     )
+    if options.mix is not None:
+        add_mixes(catalog, options.mix)
+    return catalog

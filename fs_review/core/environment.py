@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from fs_review.core.episode import Episode
 from fs_review.core.sources import Source
@@ -14,6 +14,15 @@ from fs_review.core.tools import Tool
 Policy = Callable[[Task, Episode], dict[str, Any]]
 # Reads a figure from a grade's details, or None where the episode says nothing of it.
 Metric = Callable[[dict[str, Any]], float | None]
+
+
+class Mix(Protocol):
+    """A selection among the tasks of other splits."""
+
+    sources: tuple["Split", ...]
+
+    def spec(self, index: int) -> Spec:
+        """Slow where it has to build tasks to see what they hold."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +40,12 @@ class Split:
     # Fixed and imported tasks go by ID, so their specs survive a change of order.
     stored: Mapping[str, Callable[[Spec], Task]] = field(default_factory=dict)
     imported: bool = False
+    mix: Mix | None = None
 
     @property
     def type(self) -> Literal["train", "test"]:
-        return "train" if self.name.startswith("train") else "test"
+        name = self.mix.sources[0].name if self.mix else self.name
+        return "train" if name.startswith("train") else "test"
 
 
 def level_splits(
@@ -44,7 +55,7 @@ def level_splits(
     return [Split(f"{use}-{level}", 0, level, True, slow, scorings) for use in uses]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Environment:
     """Its functions are named at module level, so that it can be sent to another process."""
 
@@ -65,3 +76,11 @@ class Environment:
     stored_source: Callable[[dict[str, Any]], Source] | None = None
     baselines: Mapping[str, Policy] = field(default_factory=dict)
     metrics: Mapping[str, Metric] = field(default_factory=dict)
+    # Every value of its tasks' `planted` and `profile`, by which mixes select.
+    kinds: tuple[str, ...] = ()
+    profiles: tuple[str, ...] = ()
+    # Tells, without building it, that a level's task has nothing to find. None if none is so.
+    is_clean: Callable[[Spec], bool] | None = None
+    # For worked solutions: the play, and what it says before it submits.
+    solver: Policy | None = None
+    explain: Callable[[Task], str] | None = None

@@ -47,6 +47,11 @@ class Tool:
         """What the model is shown."""
         return portable(self.schema)
 
+    def as_function(self) -> dict[str, Any]:
+        """In the form of OpenAI's chat API, which chat templates take too."""
+        fields = {"name": self.name, "description": self.description}
+        return {"type": "function", "function": fields | {"parameters": self.input_schema}}
+
     def validate(self, arguments: object, limits: Mapping[str, int] = {}) -> dict[str, Any]:
         """The arguments in their plain spelling, or an InvalidSubmission about their form alone."""
         coerce, check = _compiled(self._schema_text)

@@ -11,6 +11,8 @@ from fs_review.core.schemas import Schema
 from fs_review.core.task import Task
 from fs_review.core.tools import Tool
 
+TaskOfRow = Callable[[dict[str, Any]], Task]
+
 _PYTHON_TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "object": dict}
 
 
@@ -20,13 +22,13 @@ class Rollout:
     task: Task
     episode: Episode
 
-    def __init__(self, task_at: Callable[[int], Task]) -> None:
-        self._task_at = task_at
+    def __init__(self, task_of: TaskOfRow) -> None:
+        self._task_of = task_of
 
-    def reset(self, index: int, **_: object) -> str:
+    def reset(self, **row: Any) -> str:
         if hasattr(self, "episode"):
             self.episode.close()
-        self.task = self._task_at(index)
+        self.task = self._task_of(row)
         self.episode = self.task.start()
         return self.task.prompt
 
@@ -35,16 +37,14 @@ class Rollout:
 class RolloutFactory:
     """It can be pickled, which the class that it makes cannot."""
 
-    task_at: Callable[[int], Task]
+    task_of: TaskOfRow
     tools: tuple[Tool, ...]
 
     def __call__(self) -> Rollout:
-        return _rollout_class(self.tools)(self.task_at)
+        return _rollout_class(self.tools)(self.task_of)
 
 
-def score(
-    environments: Sequence[Rollout], completions: Sequence[Any] | None = None, **_: object
-) -> list[float]:
+def score(environments: Sequence[Rollout], completions: Sequence[Any] | None = None) -> list[float]:
     """Never None, which TRL would leave out of the advantage: silence must cost something."""
     for rollout in environments:
         rollout.episode.close()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from fs_review.integrations.extras import require_extra
+from fs_review.core.extras import require_extra
 
 require_extra("inspect", "inspect_ai")
 
@@ -34,8 +34,9 @@ from fs_review.core.errors import EnvironmentFault
 from fs_review.core.spec import DEFAULT_SEED
 from fs_review.environments import built_in
 from fs_review.integrations.inspect_tools import carrying_tool
-from fs_review.integrations.sources import default_split, open_catalog, shared_task
+from fs_review.integrations.sources import default_split, shared_task
 from fs_review.integrations.tallies import figures, graded_details, tally
+from fs_review.loading import open_catalog
 
 # The key of the sample's store that holds the score as it stands. The model never sees the store.
 _STANDING = "fs_review:standing"
@@ -136,9 +137,12 @@ def _registered(environment: Environment) -> Callable[..., Task]:
         scoring: str | None = None,
         budget: float | None = None,
         tasks: str | None = None,
+        mix: str | None = None,
     ) -> Task:
         name = environment.name
-        catalog = open_catalog(name, seed=seed, scoring=scoring, budget=budget, tasks=tasks)
+        catalog = open_catalog(
+            name, seed=seed, scoring=scoring, budget=budget, tasks=tasks, mix=mix
+        )
         return inspect_task(catalog, name, split)
 
     create.__name__, create.__doc__ = environment.name.replace("-", "_"), environment.summary

@@ -3,10 +3,11 @@
 from typing import Any
 
 from fs_review.catalog import Folder
+from fs_review.core.extras import require_extra
 from fs_review.core.spec import DEFAULT_SEED
 from fs_review.integrations.examples import unbuilt_examples
-from fs_review.integrations.extras import require_extra
-from fs_review.integrations.sources import default_split, open_catalog
+from fs_review.integrations.sources import default_split
+from fs_review.loading import open_catalog
 
 __all__ = ["load_environment"]
 
@@ -19,6 +20,7 @@ def load_environment(
     scoring: str | None = None,
     budget: float | None = None,
     tasks: Folder | None = None,
+    mix: Folder | None = None,
 ) -> Any:
     """`split` is evaluated. `train_split` defaults to its `train` twin, where it has one.
 
@@ -27,7 +29,9 @@ def load_environment(
     require_extra("verifiers", "verifiers")
     from fs_review.integrations.verifiers_env import VerifiersEnvironment
 
-    catalog = open_catalog(environment, seed=seed, scoring=scoring, budget=budget, tasks=tasks)
+    catalog = open_catalog(
+        environment, seed=seed, scoring=scoring, budget=budget, tasks=tasks, mix=mix
+    )
     split = catalog.split(environment, split or default_split(catalog, environment)).name
     twin = "-".join(["train", *split.split("-")[1:]])
     if train_split is None and any(each.name == twin for each in catalog.splits(environment)):

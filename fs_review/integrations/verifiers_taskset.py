@@ -9,8 +9,9 @@ import verifiers.v1 as vf
 from fs_review.core.errors import EnvironmentFault
 from fs_review.core.spec import DEFAULT_SEED
 from fs_review.integrations.replies import grade_reply, respond
-from fs_review.integrations.sources import default_split, open_catalog
+from fs_review.integrations.sources import default_split
 from fs_review.integrations.verifiers_tools import EpisodeTools, Outcome, task_of
+from fs_review.loading import open_catalog
 
 
 class EpisodeConfig(vf.TasksetConfig):  # type: ignore[misc]
@@ -21,6 +22,8 @@ class EpisodeConfig(vf.TasksetConfig):  # type: ignore[misc]
     budget: float | None = None
     tasks: str | None = None
     """A folder of imported tasks, which adds a split of its name."""
+    mix: str | None = None
+    """A file that defines further splits."""
     in_text: bool = False
     """A task that needs no other tool is answered in text, and gets no tools."""
 
@@ -67,7 +70,7 @@ class EpisodeTask(vf.Task[EpisodeData, Outcome]):  # type: ignore[misc]
 
 
 def episode_tasks(config: EpisodeConfig) -> Iterator[EpisodeTask]:
-    name, settings = config.environment, {"seed", "scoring", "budget", "tasks"}
+    name, settings = config.environment, {"seed", "scoring", "budget", "tasks", "mix"}
     catalog = open_catalog(name, **config.model_dump(include=settings))
     split = catalog.split(name, config.split or default_split(catalog, name))
     for index in range(split.size):

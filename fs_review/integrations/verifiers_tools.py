@@ -5,16 +5,14 @@ from typing import Any
 
 import verifiers.v1 as vf
 
-from fs_review.catalog import Catalog
 from fs_review.core.errors import EnvironmentFault
-from fs_review.core.spec import Spec
 from fs_review.core.task import Task
 from fs_review.integrations.replies import grade_of
+from fs_review.loading import task_from_spec
 
 
 def task_of(data: Any) -> Task:
-    folders = [] if data.tasks is None else [data.tasks]
-    return Catalog(task_folders=folders).build(Spec.from_json(data.spec))
+    return task_from_spec(data.spec, tasks=data.tasks)
 
 
 class Outcome(vf.State):  # type: ignore[misc]

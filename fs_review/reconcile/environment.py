@@ -7,7 +7,8 @@ from fs_review.core.spec import SCORINGS, Spec
 from fs_review.reconcile import month, two_sheets
 from fs_review.reconcile.matching import reconcile
 from fs_review.reconcile.policies import POLICIES
-from fs_review.reconcile.report import SUBMIT_REPORT
+from fs_review.reconcile.report import EXCEPTION_TYPES, SUBMIT_REPORT
+from fs_review.reconcile.solving import explain, solve
 from fs_review.reconcile.stored import open_stored, stored_source
 from fs_review.reconcile.task import Case, ReconcileTask
 
@@ -50,4 +51,7 @@ SPREADSHEET_OPS = Environment(
     stored_source=stored_source,
     baselines=POLICIES,
     metrics={"false_matches": _false_matches},
+    kinds=EXCEPTION_TYPES,
+    solver=solve,
+    explain=explain,
 )

@@ -6,10 +6,11 @@ from typing import Any
 
 from fs_review.core.environment import Environment, Split, level_splits
 from fs_review.core.errors import InputError, shown
-from fs_review.review.generator import generate
+from fs_review.review.generator import generate, is_clean
 from fs_review.review.levels import LEVELS
 from fs_review.review.policies import POLICIES
 from fs_review.review.score import KindGrader, submit_findings
+from fs_review.review.solving import explain, solve
 from fs_review.review.statement_set import StatementSet, checked, fixed_task
 from fs_review.review.stored import open_stored, stored_source
 from fs_review.tieout.checks import CHECKS
@@ -26,8 +27,8 @@ def review_environment(
             number, transfer=bool(level.transfer), slow=level.brief.through_tools
         )
     ]
-    briefs = [each.brief for level in LEVELS.values() for each in (level, level.transfer) if each]
-    kinds = {kind for brief in briefs for kind in brief.kinds} | set(CHECKS)
+    records = [each for level in LEVELS.values() for each in (level, level.transfer) if each]
+    kinds = {kind for each in records for kind in each.brief.kinds} | set(CHECKS)
     return Environment(
         name="fs-review",
         summary="Read a set of financial statements, and report what does not tie out.",
@@ -38,6 +39,11 @@ def review_environment(
         stored_source=stored_source,
         baselines=POLICIES,
         metrics={"false_alarm_rate": _false_alarm},
+        kinds=tuple(sorted(kinds)),
+        profiles=tuple(sorted({name for each in records for name in each.source.profile_names()})),
+        is_clean=is_clean,
+        solver=solve,
+        explain=explain,
     )
 
 

@@ -25,7 +25,7 @@ def build(spec: Spec, level: Level) -> ReviewTask:
     assert brief.most_defects is not None
     statements, profile = level.source.draw(spec)
     draws = spec.stream("defects")
-    count = 0 if _is_clean(spec) else draws.between(1, brief.most_defects)
+    count = 0 if is_clean(spec) else draws.between(1, brief.most_defects)
     # In the four small statements, a defect breaks one basic identity and nothing else.
     kinds = [draws.choice(brief.kinds)] if brief.small else brief.kinds + level.favoured
     checks = brief.checks + level.unlisted_checks
@@ -44,7 +44,7 @@ def build(spec: Spec, level: Level) -> ReviewTask:
     )
 
 
-def _is_clean(spec: Spec) -> bool:
+def is_clean(spec: Spec) -> bool:
     assert spec.generator is not None and spec.seed is not None and spec.index is not None
     block, position = divmod(spec.index, _BLOCK)
     parts = spec.environment, spec.generator, spec.split, spec.seed, block

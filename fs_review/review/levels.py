@@ -27,6 +27,8 @@ from fs_review.tieout.model import Statements
 
 
 class Source(Protocol):
+    def profile_names(self) -> tuple[str, ...]: ...
+
     def draw(self, spec: Spec) -> tuple[Statements, str]:
         """Statements that tie, and the name of their company's profile."""
 

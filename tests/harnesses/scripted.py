@@ -37,6 +37,16 @@ def assistant_message(turn, number):
     return {"role": "assistant", "content": None, "tool_calls": calls}
 
 
+def as_text(turn):
+    """As a model writes it, in Qwen's chat template."""
+    if isinstance(turn, CutOff):
+        return as_text(turn.turn) + " ~" * 5000
+    if isinstance(turn, str):
+        return turn
+    calls = (json.dumps({"name": name, "arguments": arguments}) for name, arguments in turn)
+    return "\n".join(f"<tool_call>\n{call}\n</tool_call>" for call in calls)
+
+
 def _as_stream(completion):
     (choice,) = completion["choices"]
     delta = choice.pop("message")

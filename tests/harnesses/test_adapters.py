@@ -8,11 +8,10 @@ import sys
 
 import pytest
 
-from fs_review import load_task
+from fs_review import load_task, task_from_spec
 from fs_review.catalog import Catalog
 from fs_review.core.errors import EnvironmentFault
-from fs_review.integrations.grpo import rollout_factory
-from fs_review.integrations.grpo_rollouts import score
+from fs_review.integrations.grpo_rollouts import RolloutFactory, score
 from fs_review.integrations.replies import grade_reply
 from fs_review.integrations.sources import default_split
 from fs_review.integrations.tallies import figures, tally
@@ -24,27 +23,29 @@ from tests.servers import ROOT
 
 
 def test_trl_gets_level_5s_tools_and_no_other_method_from_a_pickled_factory():
-    factory = pickle.loads(pickle.dumps(rollout_factory(Catalog(), "fs-review", "test-5")))
-    rollout, play = factory(), level_5_play("fs-review")
+    play = level_5_play("fs-review")
+    rollout = pickle.loads(pickle.dumps(RolloutFactory(task_from_spec, play.task.tools)))()
     methods = dict(inspect.getmembers(type(rollout), inspect.isfunction))
     tools = {tool.name for tool in play.task.tools}
     assert {name for name in methods if not name.startswith("_")} == {"reset", *tools}
-    rollout.reset(index=0)
+    rollout.reset(**play.task.spec)
     assert [getattr(rollout, name)(**arguments) for name, arguments in play.turns[0]] == play.hears
 
 
 def test_trl_closes_an_episode_when_it_is_replaced_or_scored(with_toy):
-    rollout = rollout_factory(Catalog(), toy.TOY.name, SPLIT)()
-    for index in range(3):
-        rollout.reset(index=index)
+    task = load_task(toy.TOY.name, SPLIT, 0)
+    rollout = RolloutFactory(task_from_spec, task.tools)()
+    for _ in range(3):
+        rollout.reset(**task.spec)
     assert len(toy.still_open) == 1
     assert score([rollout]) == [0]
 
 
 def test_a_fault_that_trl_swallows_still_raises_at_the_reward(monkeypatch):
-    monkeypatch.setattr(type(load_task("fs-review", SPLIT, 0)), "score", lambda *_: 1 / 0)
-    rollout = rollout_factory(Catalog(), "fs-review", SPLIT)()
-    rollout.reset(index=0)
+    task = load_task("fs-review", SPLIT, 0)
+    monkeypatch.setattr(type(task), "score", lambda *_: 1 / 0)
+    rollout = RolloutFactory(task_from_spec, task.tools)()
+    rollout.reset(**task.spec)
     with pytest.raises(EnvironmentFault):
         rollout.submit_findings(findings=[])
     with pytest.raises(EnvironmentFault, match="ZeroDivisionError"):

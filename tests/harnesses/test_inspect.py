@@ -1,11 +1,13 @@
 """The real Inspect, both ways: our registered tasks, and inspect-openreward against the server."""
 
+import json
 from collections import Counter
 from statistics import fmean, stdev
 
 import pytest
 
 from fs_review.catalog import Catalog
+from fs_review.cli import main
 from fs_review.review.task import ReviewTask
 from tests.harnesses.commands import EXAMPLES, NO_TELEMETRY, OWN_PROGRAMS, pointed_at, run
 from tests.harnesses.plays import (
@@ -87,6 +89,12 @@ def figures_in(log):
     return {name: m.value for score in log.results.scores for name, m in score.metrics.items()}
 
 
+def report_on(log, capsys):
+    capsys.readouterr()
+    assert main(["report", str(log.location), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)["environments"][0]
+
+
 def assert_schema_arrived(play):
     sent = {tool["function"]["name"]: tool["function"] for tool in play.requests[0]["tools"]}
     tools = [play.task.submit_tool, *play.task.working_tools]
@@ -134,7 +142,7 @@ def expected_figures(plays):
 
 
 @pytest.mark.parametrize("environment", WITH_TOY)
-def test_a_task_scores_each_play_and_reports_its_figures(environment, evaluate, with_toy):
+def test_a_task_scores_each_play_and_reports_its_figures(environment, evaluate, with_toy, capsys):
     from fs_review.integrations.inspect_tasks import inspect_task
 
     settings = {"seed": 7, "scoring": "standard"}
@@ -147,6 +155,12 @@ def test_a_task_scores_each_play_and_reports_its_figures(environment, evaluate, 
     assert_played(plays, rewards_in(log))
     assert_schema_arrived(plays[0])
     assert log.samples[0].metadata["spec"] == plays[0].task.spec
+    reported = report_on(log, capsys)
+    assert reported["reward"]["mean"] == pytest.approx(figures_in(log)["mean"])
+    assert reported["unanswered"] == pytest.approx(figures_in(log)["no_submission_rate"])
+    assert reported["malformed"] == pytest.approx(3 / len(plays))
+    for kind in (kind for kind in reported["kinds"] if kind["recall"]):
+        assert kind["recall"]["mean"] == pytest.approx(figures_in(log)[f"recall_{kind['kind']}"])
     if environment in READ_AT_LEVEL_5:
         assert figures_in(log) == pytest.approx(expected_figures(plays))
 
@@ -157,11 +171,12 @@ def test_the_command_finds_the_task_and_its_default_split_is_generated(tmp_path)
 
 
 @both_environments
-def test_inspect_openreward_scores_each_play(environment, server, tmp_path):
+def test_inspect_openreward_scores_each_play(environment, server, tmp_path, capsys):
     plays = deal(with_cut_off, environment)
     parameters = {"environment": environment, "split": SPLIT}
     log = by_command(plays, tmp_path, "examples/inspect_server.py", parameters, pointed_at(server))
     assert_played(plays, rewards_in(log))
+    assert report_on(log, capsys)["unanswered"] == pytest.approx(3 / len(plays))
     assert_schema_arrived(plays[0])
 
 

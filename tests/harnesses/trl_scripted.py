@@ -3,12 +3,9 @@
 test_trl.py runs this in the virtual environment that holds TRL.
 """
 
-import json
 import os
 import pickle
 
-from tokenizers import ByteLevelBPETokenizer
-from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 from transformers.utils import get_json_schema
 from trl import GRPOConfig, GRPOTrainer
 from trl.chat_template_utils import qwen2_5_chat_template
@@ -18,40 +15,13 @@ import fs_review.catalog
 from fs_review.integrations.grpo import grpo_inputs
 from tests import toy
 from tests.harnesses.plays import ENVIRONMENTS, WITH_TOY, tool_plays, tool_plays_of, with_cut_off
-from tests.harnesses.scripted import CutOff
+from tests.harnesses.scripted import CutOff, as_text
+from tests.harnesses.small_model import small_model, small_tokenizer
 
 fs_review.catalog.built_in = toy.environments
-LONGEST = 2**13
 
 
-def small_tokenizer():
-    """A real model's vocabulary would make the logits the slowest part of the run."""
-    tasks = [play.task for name in ENVIRONMENTS for play in tool_plays(name, "test-1")]
-    learner = ByteLevelBPETokenizer()
-    learner.train_from_iterator(
-        [text for task in tasks for text in (task.prompt, json.dumps(task.answer))],
-        vocab_size=3000,
-        show_progress=False,
-        special_tokens=["<|im_start|>", "<|im_end|>", "<|pad|>"],
-    )
-    return PreTrainedTokenizerFast(
-        tokenizer_object=learner._tokenizer,
-        eos_token="<|im_end|>",
-        pad_token="<|pad|>",
-        chat_template=qwen2_5_chat_template,
-    )
-
-
-TOKENIZER = small_tokenizer()
-
-
-def as_text(turn):
-    if isinstance(turn, CutOff):
-        return as_text(turn.turn) + " ~" * LONGEST
-    if isinstance(turn, str):
-        return turn
-    calls = (json.dumps({"name": name, "arguments": arguments}) for name, arguments in turn)
-    return "\n".join(f"<tool_call>\n{call}\n</tool_call>" for call in calls)
+TOKENIZER = small_tokenizer(qwen2_5_chat_template)
 
 
 class ScriptedTrainer(GRPOTrainer):
@@ -65,20 +35,14 @@ class ScriptedTrainer(GRPOTrainer):
             # Rollouts drop out of the batch as they end, so each opens with its own number.
             number = int(text.split("assistant\nPlay ")[1].split(".")[0]) if turn else position
             reply = f"Play {number}.\n{as_text(self.plays[number].turn(turn))}<|im_end|>"
-            completions.append(TOKENIZER.encode(reply)[:LONGEST])
+            completions.append(TOKENIZER.encode(reply)[: self.max_completion_length])
         return completions, None, None
 
 
 def train_one_step(inputs, index, plays):
     """The rewards that TRL saw, and the norm of its gradient."""
-    shape = LlamaConfig(
-        vocab_size=len(TOKENIZER),
-        hidden_size=8,
-        intermediate_size=8,
-        num_hidden_layers=1,
-        num_attention_heads=1,
-        max_position_embeddings=2**15,
-    )
+    turns = [[turn for turn in play.turns if not isinstance(turn, CutOff)] for play in plays]
+    longest = max(len(TOKENIZER.encode("".join(map(as_text, each)))) for each in turns)
     config = GRPOConfig(
         output_dir="outputs",
         use_cpu=True,
@@ -87,7 +51,7 @@ def train_one_step(inputs, index, plays):
         num_generations=len(plays),
         per_device_train_batch_size=1,
         gradient_accumulation_steps=len(plays),
-        max_completion_length=LONGEST,
+        max_completion_length=longest + 600,
         logging_steps=1,
         save_strategy="no",
     )
@@ -99,7 +63,7 @@ def train_one_step(inputs, index, plays):
 
     chosen = {"train_dataset": inputs["train_dataset"].select([index]), "reward_funcs": recorded}
     trainer = ScriptedTrainer(
-        LlamaForCausalLM(shape), args=config, processing_class=TOKENIZER, **(inputs | chosen)
+        small_model(TOKENIZER), args=config, processing_class=TOKENIZER, **(inputs | chosen)
     )
     trainer.plays = plays
     trainer.train()
@@ -113,6 +77,23 @@ def served_inputs(environment, split):
         "environment_factory": spec.environment_factory,
         "reward_funcs": lambda environments, **_: [each.reward or 0.0 for each in environments],
     }
+
+
+def check_curriculum():
+    """It climbs on what TRL pays, and each row is shown its own level's tools."""
+    curriculum = fs_review.Curriculum("fs-review")
+    inputs = grpo_inputs("fs-review", curriculum)
+    for index in range(150):
+        row = inputs["train_dataset"][index]
+        group = [inputs["environment_factory"][row["environment"]]() for _ in range(8)]
+        for rollout in group:
+            rollout.reset(**row)
+            rollout.submit_findings(**rollout.task.answer)
+        assert hasattr(rollout, "read_section") == bool(rollout.task.working_tools)
+        assert inputs["reward_funcs"](environments=group) == [1] * 8
+        if rollout.task.working_tools:
+            return print("checked the curriculum")
+    raise AssertionError(curriculum.state)
 
 
 def pickled_inputs(environment, split):
@@ -146,4 +127,5 @@ if __name__ == "__main__":
     for name in ENVIRONMENTS:
         check_each_play(name, served_inputs, tool_plays_of)
         check_schemas(name, "test-5")
+    check_curriculum()
     assert not toy.still_open

@@ -36,6 +36,9 @@ class AnnualReports:
     layouts: tuple[str, ...] = ()
     extras: tuple[str, ...] = ()
 
+    def profile_names(self) -> tuple[str, ...]:
+        return self.profiles
+
     def draw(self, spec: Spec) -> tuple[Statements, str]:
         draws = spec.stream("company")
         business, wording = industry(draws.choice(self.profiles)), draws.choice(self.wordings)

@@ -34,6 +34,9 @@ class Sets:
     # Segments, narrative and last year's statements.
     annual_report: bool = False
 
+    def profile_names(self) -> tuple[str, ...]:
+        return tuple(profile.name for profile in self.profiles)
+
     def draw(self, spec: Spec) -> tuple[Statements, str]:
         company = found_company(
             spec.stream("company"),

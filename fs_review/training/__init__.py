@@ -1,0 +1,1 @@
+"""The controls of a training run: mixes, a curriculum, exports and reports."""
