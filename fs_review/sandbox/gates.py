@@ -8,6 +8,7 @@ _MOST_RUNNING = 32
 # Each worker holds a copy of the database, so fewer run at once on a large one.
 _MOST_RUNNING_LARGE = 4
 _MOST_INTERPRETERS = 24
+_MOST_VARIABLE_READERS = 8
 
 
 class Gates:
@@ -27,6 +28,8 @@ class Gates:
         self.slots = threading.BoundedSemaphore(_MOST_RUNNING)
         self.large_slots = threading.BoundedSemaphore(_MOST_RUNNING_LARGE)
         self.python_slots = threading.BoundedSemaphore(_MOST_INTERPRETERS)
+        # A submission may name a variable, and must not wait for other episodes' code.
+        self.variable_slots = threading.BoundedSemaphore(_MOST_VARIABLE_READERS)
 
 
 GATES = Gates()

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from functools import partial
+from threading import Semaphore
 from typing import TYPE_CHECKING, Any
 
 from fs_review.core.errors import InvalidSubmission, LimitReached, shown
@@ -48,7 +49,7 @@ class Interpreter:
         printed, host = _Printed(), _Host()
         lookup = {name: partial(host.call, function) for name, function in functions.items()}
         try:
-            with self._session() as session:
+            with self._session(GATES.python_slots) as session:
                 # A last expression would be copied to the host, where no limit holds.
                 _, error = _feed(
                     session, f"{code}\npass", external_lookup=lookup, print_callback=printed.add
@@ -69,7 +70,7 @@ class Interpreter:
         """A variable's value, through JSON."""
         if not name.isidentifier():
             raise InvalidSubmission(f"{shown(name)} is not the name of a variable")
-        with self._session() as session:
+        with self._session(GATES.variable_slots) as session:
             text, error = _feed(session, f"from json import dumps as _as_json\n_as_json({name})")
         if error:
             raise InvalidSubmission(f"{shown(name)} cannot be read: {error.splitlines()[-1]}")
@@ -82,10 +83,10 @@ class Interpreter:
         self._variables = None
 
     @contextmanager
-    def _session(self) -> Iterator["MontySession"]:
+    def _session(self, slots: Semaphore) -> Iterator["MontySession"]:
         from pydantic_monty import Monty, MontyCrashedError
 
-        with GATES.python_slots, ExitStack() as stack:
+        with slots, ExitStack() as stack:
             with GATES.starting:
                 pool = Monty(
                     max_processes=1,
