@@ -12,6 +12,8 @@ from tests.environments import ENVIRONMENTS
 from tests.servers import LOCAL_ONLY
 
 os.environ.update(LOCAL_ONLY)
+# The environments whose levels 1 to 4 are one prompt and one submission.
+NAMES = ("fs-review", "spreadsheet-ops")
 
 
 class Play(NamedTuple):
@@ -107,6 +109,7 @@ def resident_mib(server):
 
 
 def _family(server):
+    """Not the short-lived children of its other threads, which run queries."""
     pid = server.process.pid
     return [pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 

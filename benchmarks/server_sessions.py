@@ -2,9 +2,9 @@
 
     python -m benchmarks.server_sessions
 
-The sessions are of both environments at levels 1 to 4, each on its own task, and half submit a
-shortcut's answer. All open together, wait while level 5 runs, and submit together. Needs Linux;
-exits 1 if a grade is wrong or the target is missed.
+The sessions are of fs-review and spreadsheet-ops at levels 1 to 4, each on its own task, and half
+submit a shortcut's answer. All open together, wait while level 5 runs, and submit together. Needs
+Linux; exits 1 if a grade is wrong or the target is missed.
 """
 
 import argparse
@@ -16,12 +16,10 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from statistics import median
 
-from benchmarks.server_driver import driving, finish, in_parallel, plan, resident_mib
-from tests.environments import ENVIRONMENTS
+from benchmarks.server_driver import NAMES, driving, finish, in_parallel, plan, resident_mib
 from tests.servers import running_server
 from tests.serving.wire import Wire
 
-NAMES = list(ENVIRONMENTS)
 TARGET_MS = 250
 PING_EVERY = 0.02
 LEVEL_5 = "level 5 running"
@@ -101,7 +99,7 @@ def main():
         p99[name] = waits[len(waits) * 99 // 100]
         cells = (f"{value:.0f}" for value in (end - start, median(waits), p99[name], waits[-1]))
         print(f"| {name} | {' | '.join(cells)} |")
-    return int(not all(right) or p99[LEVEL_5] >= TARGET_MS)
+    return int(not all(right) or max(p99.values()) >= TARGET_MS)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,10 @@
 
     python -m benchmarks.server_soak
 
-Each task is run in a group of eight, as in training. The tasks are of both environments, one in
-fifty at level 5, and half are given a shortcut's answer. An abandoned session is never deleted, so
-the server must expire it. Needs Linux; exits 1 if a grade is wrong or memory is not flat.
+Each task is run in a group of eight, as in training. The tasks are of fs-review and
+spreadsheet-ops, one in fifty at level 5, and half are given a shortcut's answer. An abandoned
+session is never deleted, so the server must expire it.
+Needs Linux; exits 1 if a grade is wrong or memory is not flat.
 """
 
 import argparse
@@ -13,11 +14,9 @@ import sys
 from collections import Counter
 from itertools import count, islice
 
-from benchmarks.server_driver import driving, in_parallel, plan, resident_mib
-from tests.environments import ENVIRONMENTS
+from benchmarks.server_driver import NAMES, driving, in_parallel, plan, resident_mib
 from tests.servers import running_server, wait_until
 
-NAMES = list(ENVIRONMENTS)
 GROUP = 8
 STAGES = 10
 WARM_UP_STAGES = 2
@@ -57,13 +56,14 @@ async def run(server, episodes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--episodes", type=int, default=100_000)
-    episodes = parser.parse_args().episodes
-    with running_server("--idle-seconds", IDLE_SECONDS) as server:
-        endings, sizes = asyncio.run(run(server, episodes))
+    parser.add_argument("--cache-mib", type=int, default=128, help="warm-up must fill it")
+    options = parser.parse_args()
+    with running_server("--idle-seconds", IDLE_SECONDS, "--cache-mib", options.cache_mib) as server:
+        endings, sizes = asyncio.run(run(server, options.episodes))
         wait_until(lambda: not server.metric("fs_review_open_sessions"), "expiry", 3 * IDLE_SECONDS)
         assert server.metric("fs_review_episodes_total", outcome="expired") == endings["abandoned"]
         assert server.metric("fs_review_session_bytes") == 0
-        assert len(server.log()) == endings["right"] + endings["wrong"]
+        wait_until(lambda: len(server.log()) == endings.total(), "a log line for each episode")
     totals = [sum(size) for size in sizes[WARM_UP_STAGES:]]
     half = len(totals) // 2
     growth = max(totals[half:]) / max(totals[:half]) - 1

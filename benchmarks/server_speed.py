@@ -11,9 +11,8 @@ import asyncio
 import sys
 from collections import Counter
 
-from benchmarks.server_driver import Play, cpu_seconds, driving, in_parallel, plan
+from benchmarks.server_driver import NAMES, Play, cpu_seconds, driving, in_parallel, plan
 from fs_review import Grade
-from tests.environments import ENVIRONMENTS
 from tests.servers import ROOT, running_server
 
 STOCK = (sys.executable, "-m", "benchmarks.server_stock")
@@ -36,12 +35,12 @@ async def measure(stock, ours, levels, in_round):
     for number in range(ROUNDS + 1):
         seconds["stock"] += await cpu_for(stock, [NOTHING] * in_round)
         indexes = range(number * in_round, (number + 1) * in_round)
-        for name in ENVIRONMENTS:
+        for name in NAMES:
             for level in levels:
                 seconds[name, level] += await cpu_for(ours, [plan(name, level, i) for i in indexes])
         if number == 0:
             seconds.clear()
-    episodes = (ROUNDS + 1) * in_round * len(ENVIRONMENTS) * len(levels)
+    episodes = (ROUNDS + 1) * in_round * len(NAMES) * len(levels)
     assert ours.metric("fs_review_task_builds_total") == episodes
     return {what: 1000 * total / (ROUNDS * in_round) for what, total in seconds.items()}
 

@@ -1,0 +1,73 @@
+"""How long other episodes take while 16 rollouts each run one slow SQL join.
+
+    python -m benchmarks.server_slow_queries
+
+The unit is the time of one such query on an otherwise idle server, in the same run. Each other
+episode opens a task that nothing has built, reads its prompt and submits. Exits 1 if one takes
+half a query or more.
+"""
+
+import asyncio
+import sys
+import time
+from statistics import median
+
+from benchmarks.server_driver import NAMES, driving, plan
+from tests.servers import running_server
+
+ROLLOUTS = 16
+SLOW = {
+    "sql": "SELECT count(*) FROM ledger a, ledger b, ledger c WHERE a.rowid < b.rowid * c.rowid"
+}
+TARGET = 0.5
+OTHERS = [(name, level) for name in NAMES for level in (1, 4, 5)]
+ROUNDS = 8
+
+
+async def timed(work):
+    start = time.monotonic()
+    assert await work
+    return time.monotonic() - start
+
+
+async def run(server):
+    """The seconds of a query alone, and of each other episode beside the queries."""
+    shared = plan("spreadsheet-ops", 5, 0)
+    plays = {
+        other: [plan(*other, 1 + i)._replace(readings=()) for i in range(ROUNDS + 1)]
+        for other in OTHERS
+    }
+    waits = {other: [] for other in OTHERS}
+
+    async def query():
+        async with driver.session(shared) as session:
+            return await timed(session.call_tool("query_sheets", SLOW))
+
+    async with driving(server.url) as driver:
+        # This starts every worker, and imports what the first episode would.
+        await asyncio.gather(*(driver.episode(each.pop()) for each in plays.values()))
+        alone = min([await query(), await query()])
+        queries = asyncio.gather(*(query() for _ in range(ROLLOUTS)))
+        await asyncio.sleep(alone / 4)
+        for number in range(ROUNDS):
+            if queries.done():
+                break
+            for other in OTHERS:
+                waits[other].append(await timed(driver.episode(plays[other][number])))
+        await queries
+    return alone, waits
+
+
+def main():
+    with running_server() as server:
+        alone, waits = asyncio.run(run(server))
+    print(f"one query alone takes {alone:.2f} s\n")
+    print("| other episode | played | median, in queries | worst |\n|" + " --- |" * 4)
+    for (name, level), seconds in waits.items():
+        figures = f"{median(seconds) / alone:.2f} | {max(seconds) / alone:.2f}"
+        print(f"| {name}, level {level} | {len(seconds)} | {figures} |")
+    return int(max(map(max, waits.values())) >= TARGET * alone)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
