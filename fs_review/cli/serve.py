@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -99,7 +100,12 @@ def _run(registered: Sequence[Environment], program: str, flags: Sequence[str]) 
         banner = _banner(catalog, served, url(listener), _who_may_ask(api_key, local_only))
         announce = partial(print, banner, file=sys.stderr, flush=True)
         whole = run(catalog, served, limits, access, listener=listener, log=log, announce=announce)
-    return 0 if whole else 1
+    status = 0 if whole else 1
+    # Python's exit waits for every thread, and so for any call that outlasted the stop.
+    cut_off = threading.Timer(2, os._exit, [status])
+    cut_off.daemon = True
+    cut_off.start()
+    return status
 
 
 def _banner(catalog: Catalog, environments: Sequence[str], address: str, access: str) -> str:

@@ -69,7 +69,7 @@ async def _final_events(session: Session, request: dict[str, Any], result: str) 
 
 async def _unreadable(session: Session, error: PastLimit) -> bytes:
     """The model wrote these arguments, so it hears of the fault. It counts as a call of no tool."""
-    step = await session.call("", {}, refusal=error.reason)
+    step = await session.call("", {})
     if step.error == "unknown_tool":
         step = Step(f"{ERROR_PREFIX}{error}. Nothing was run or graded; try again.")
     return _step_events(step)
@@ -88,8 +88,7 @@ def _step_events(step: Step) -> bytes:
 
 async def _reply(exchange: Exchange, events: bytes) -> None:
     headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-    response = Response(events, headers=headers, media_type="text/event-stream")
-    await response(exchange.scope, exchange.receive, exchange.send)
+    await exchange.pass_to(Response(events, headers=headers, media_type="text/event-stream"))
 
 
 def _event(name: str, data: str) -> bytes:

@@ -1,20 +1,11 @@
 """The SDK's `Environment` classes, built from the environments' records."""
 
+import json
 from collections.abc import Awaitable, Callable, Iterable
 from contextvars import ContextVar
 from typing import Any, ClassVar
 
-from openreward.environments import (
-    SUPPORTED_MESSAGE_BLOCK_TYPES,
-    Environment,
-    JSONObject,
-    ListToolsOutput,
-    Split,
-    TextBlock,
-    ToolOutput,
-    ToolSpec,
-    tool,
-)
+from openreward import environments as sdk
 from pydantic import BaseModel
 
 from fs_review.catalog import Catalog
@@ -31,14 +22,14 @@ class Arguments(BaseModel, extra="allow"):
     """Anything. The episode validates, and its complaint is ordinary output for the model."""
 
 
-class Served(Environment):
+class Served(sdk.Environment):
     """The class lists an environment's splits and tasks. An instance carries one episode."""
 
     _catalog: ClassVar[Catalog]
     _name: ClassVar[str]
     _max_listed: ClassVar[int]
 
-    def __init__(self, task_spec: JSONObject, secrets: dict[str, str]) -> None:
+    def __init__(self, task_spec: sdk.JSONObject, secrets: dict[str, str]) -> None:
         super().__init__(task_spec, secrets)
         self._session = ADMITTED.get()
         tools = self._session.episode.tools
@@ -54,11 +45,11 @@ class Served(Environment):
         return cls._name
 
     @classmethod
-    def list_splits(cls) -> list[Split]:
-        return [Split(name=split.name, type=split.type) for split in cls._catalog.splits(cls._name)]
+    def list_splits(cls) -> list[sdk.Split]:
+        return [sdk.Split(name=s.name, type=s.type) for s in cls._catalog.splits(cls._name)]
 
     @classmethod
-    async def list_tasks(cls, split: str) -> list[JSONObject]:
+    async def list_tasks(cls, split: str) -> list[sdk.JSONObject]:
         return await cls.get_task_range(split)
 
     @classmethod
@@ -66,13 +57,13 @@ class Served(Environment):
         return cls._catalog.split(cls._name, split).size
 
     @classmethod
-    async def get_task(cls, split: str, index: int) -> JSONObject:
+    async def get_task(cls, split: str, index: int) -> sdk.JSONObject:
         return cls._catalog.spec(cls._name, split, index, listed=True).to_json()
 
     @classmethod
     async def get_task_range(
         cls, split: str, start: int | None = None, stop: int | None = None
-    ) -> list[JSONObject]:
+    ) -> list[sdk.JSONObject]:
         indexes = range(await cls.num_tasks(split))[start:stop]
         if len(indexes) > cls._max_listed:
             detail = f"one reply lists at most {cls._max_listed} tasks; use get_task_range"
@@ -80,15 +71,15 @@ class Served(Environment):
         return [await cls.get_task(split, index) for index in indexes]
 
     @classmethod
-    def list_tools(cls) -> ListToolsOutput:  # type: ignore[override]
+    def list_tools(cls) -> sdk.ListToolsOutput:  # type: ignore[override]
         return _listing([cls._catalog.environment(cls._name).submit_tool])
 
-    async def list_task_tools(self) -> ListToolsOutput:  # type: ignore[override]
+    async def list_task_tools(self) -> sdk.ListToolsOutput:  # type: ignore[override]
         return _listing(self._session.episode.tools[1:])
 
-    async def get_prompt(self) -> list[TextBlock]:
+    async def get_prompt(self) -> list[sdk.TextBlock]:
         self._session.prompted = True
-        return [_text(self._session.task.prompt)]
+        return [sdk.TextBlock(text=self._session.task.prompt)]
 
     async def setup(self) -> None:
         """The task is built before /create succeeds. Left as it is, this would take a thread."""
@@ -97,36 +88,31 @@ class Served(Environment):
         await self._session.close()
 
 
-def environment_class(catalog: Catalog, name: str, max_listed: int) -> type[Environment]:
+def environment_class(catalog: Catalog, name: str, max_listed: int) -> type[sdk.Environment]:
     settings = {"_catalog": catalog, "_name": name, "_max_listed": max_listed}
     return type("Served", (Served,), settings)
 
 
-def output_of(step: Step) -> ToolOutput:
-    return ToolOutput(
-        blocks=[_text(step.text)], metadata=step.details, reward=step.reward, finished=step.finished
-    )
+def output_of(step: Step) -> sdk.ToolOutput:
+    # These may quote a lone surrogate from the arguments, which the SDK cannot send.
+    plain = json.dumps([step.text, step.details], ensure_ascii=False).encode(errors="replace")
+    text, details = json.loads(plain)
+    blocks, finished = [sdk.TextBlock(text=text)], step.finished
+    return sdk.ToolOutput(blocks=blocks, metadata=details, reward=step.reward, finished=finished)
 
 
 def _carrier(session: Session, name: str) -> Callable[[Arguments], Awaitable[Any]]:
-    @tool(shared=False, exclusive=True)
-    async def carry(arguments: Arguments) -> ToolOutput:
+    @sdk.tool(shared=False, exclusive=True)
+    async def carry(arguments: Arguments) -> sdk.ToolOutput:
         return output_of(await session.call(name, arguments.model_extra))
 
     return carry
 
 
-def _text(text: str) -> TextBlock:
-    # A tool may quote a lone surrogate from its arguments, which the SDK cannot send.
-    return TextBlock(text=text.encode(errors="backslashreplace").decode())
-
-
-def _listing(tools: Iterable[Tool]) -> ListToolsOutput:
-    return ListToolsOutput(
-        tools=[
-            ToolSpec(name=each.name, description=each.description, input_schema=each.input_schema)
-            for each in tools
-        ],
-        supports_score_group=False,
-        message_block_types=list(SUPPORTED_MESSAGE_BLOCK_TYPES),
-    )
+def _listing(tools: Iterable[Tool]) -> sdk.ListToolsOutput:
+    specs = [
+        sdk.ToolSpec(name=each.name, description=each.description, input_schema=each.input_schema)
+        for each in tools
+    ]
+    types = list(sdk.SUPPORTED_MESSAGE_BLOCK_TYPES)
+    return sdk.ListToolsOutput(tools=specs, supports_score_group=False, message_block_types=types)

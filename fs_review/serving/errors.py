@@ -3,7 +3,6 @@
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.middleware import Middleware
-from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fs_review.core.errors import InputError
@@ -20,8 +19,6 @@ class Errors:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             return await self._app(scope, receive, send)
-        except ClientDisconnect:
-            return None
         except Refusal as error:
             refusal = error
         except InputError as error:

@@ -2,14 +2,11 @@
 
 import asyncio
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
-from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from fs_review.serving.memory import Memory
+from fs_review.serving.limits import Memory
 from fs_review.serving.refusals import Refusal
 
 # Only a tool call may be larger.
@@ -26,7 +23,7 @@ class Exchange:
         self.send = send
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
         self.body = b""
-        self._charged = 0
+        self.charged = 0
 
     @property
     def sid(self) -> str:
@@ -37,32 +34,28 @@ class Exchange:
             raise Refusal(400, "bad_request", "X-Session-ID must be 1 to 128 ASCII characters")
         return sid.decode()
 
-    @contextmanager
-    def charged_to(self, memory: Memory) -> Iterator[None]:
-        """A large body counts against `memory` until its request is answered."""
-        try:
-            yield
-        finally:
-            memory.used -= self._charged
-
     async def read_body(self, limit: int, memory: Memory, seconds: int) -> None:
-        too_large = Refusal(413, "body_size", f"this route takes a body of at most {limit} bytes")
-        if int(self.headers.get(b"content-length", b"0")) > limit:
-            raise too_large
-        body = bytearray()
-        try:
-            # A client that vanished in mid-upload would hold its share of memory for ever.
-            async with asyncio.timeout(seconds):
-                async for part in Request(self.scope, self.receive).stream():
-                    body += part
-                    if len(body) > limit:
-                        raise too_large
-                    if len(body) > SMALL_BODY:
-                        memory.used += len(body) - self._charged
-                        self._charged = len(body)
-                        memory.require_room()
-        except TimeoutError:
-            raise Refusal(408, "body_time", f"the body took over {seconds} s to arrive") from None
+        """A large one is `charged` to `memory`, until the caller takes that back."""
+        size, body = int(self.headers.get(b"content-length", b"0")), bytearray()
+        more = size > 0 or b"transfer-encoding" in self.headers
+        deadline = asyncio.get_running_loop().time() + seconds
+        while more and max(size, len(body)) <= limit:
+            try:
+                # A client that vanished in mid-upload would hold its share of memory for ever.
+                async with asyncio.timeout_at(deadline):
+                    message = await self.receive()
+            except TimeoutError:
+                raise Refusal(408, "body_time", f"the body took over {seconds} s") from None
+            if message["type"] != "http.request":
+                raise Refusal(400, "bad_request", "the client left before it had sent its body")
+            body += message["body"]
+            more = message["more_body"]
+            if len(body) > SMALL_BODY:
+                memory.used += len(body) - self.charged
+                self.charged = len(body)
+                memory.require_room()
+        if max(size, len(body)) > limit:
+            raise Refusal(413, "body_size", f"this route takes a body of at most {limit} bytes")
         self.body = bytes(body)
 
     async def pass_to(self, app: ASGIApp) -> None:

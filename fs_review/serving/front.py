@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from fastapi import FastAPI
+from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from openreward.environments import CreateSession
 from pydantic import ValidationError
@@ -18,8 +19,7 @@ from fs_review.serving.access import Access
 from fs_review.serving.bodies import encode, parse
 from fs_review.serving.environments import ADMITTED
 from fs_review.serving.exchange import SMALL_BODY, Exchange, Reply, SdkRequest
-from fs_review.serving.limits import MIB
-from fs_review.serving.memory import Memory
+from fs_review.serving.limits import MIB, Memory
 from fs_review.serving.naming import Naming
 from fs_review.serving.refusals import Refusal, malformed
 from fs_review.serving.sessions import Session, Sessions
@@ -59,14 +59,14 @@ class Front:
         try:
             self._access.require(exchange, needs_key=route not in _OPEN_ROUTES)
             largest = self._limits.max_body_mib * MIB if route == "call" else SMALL_BODY
-            with exchange.charged_to(self._bodies):
-                await exchange.read_body(largest, self._bodies, self._limits.idle_seconds)
-                if route not in ("ping", "health", "metrics"):
-                    # A burst enters one request at a time, so no turn of the loop holds up a ping.
-                    async with self._turn:
-                        await asyncio.sleep(0)
-                await self._answer(exchange, route, name)
+            await exchange.read_body(largest, self._bodies, self._limits.idle_seconds)
+            if route not in ("ping", "health", "metrics"):
+                # A burst enters one request at a time, so no turn of the loop holds up a ping.
+                async with self._turn:
+                    await asyncio.sleep(0)
+            await self._answer(exchange, route, name)
         finally:
+            self._bodies.used -= exchange.charged
             self._sessions.telemetry.latency.labels(route).observe(time.perf_counter() - start)
 
     def _route(self, path: str) -> tuple[str, str | None]:
@@ -90,6 +90,9 @@ class Front:
             if name is not None:
                 self._naming.environment(name)
             session = await self._sessions.ready(sid := exchange.sid)
+            if (method, route) == ("POST", "ping"):
+                # The SDK's only feeds its own sweep of idle sessions, which ours replaces.
+                return await exchange.pass_to(JSONResponse({"status": "ok"}))
             if (method, route) == ("POST", "call"):
                 return await calls.call(exchange, session, self._sdk, self._limits.max_depth)
             name = session.spec.environment

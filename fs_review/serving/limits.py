@@ -8,6 +8,7 @@ from typing import Any
 from fs_review.core.episode import MAX_CALLS
 from fs_review.core.errors import InputError
 from fs_review.core.validation import LARGEST_NUMBER
+from fs_review.serving.refusals import Refusal
 
 MIB = 2**20
 
@@ -41,6 +42,20 @@ class Limits:
 
 
 FIELDS = [limit for limit in fields(Limits) if limit.metadata]
+
+
+@dataclass(slots=True)
+class Memory:
+    """Adds up estimates. The process's real size seldom shrinks, so it would stay full."""
+
+    limit_mib: int
+    holders: str
+    used: int = 0
+
+    def require_room(self) -> None:
+        if self.used >= self.limit_mib * MIB:
+            detail = f"{self.holders} fill their limit of {self.limit_mib} MiB; try again later"
+            raise Refusal(503, "memory", detail)
 
 
 def flag(name: str) -> str:

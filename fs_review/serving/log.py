@@ -16,7 +16,6 @@ from fs_review.serving.refusals import Refusal
 FORMAT = 1
 MOST_WAITING_LINES = 50_000
 _PAUSE_SECONDS = 0.05
-_LINES_IN_ONE_WRITE = 8
 
 
 class Log:
@@ -55,28 +54,26 @@ class Log:
 
     def _write_lines(self) -> None:
         while True:
-            count = min(len(self._lines), _LINES_IN_ONE_WRITE)
-            if not count:
-                time.sleep(_PAUSE_SECONDS)
-            self._write(b"".join(self._lines[place] for place in range(count)), count)
-            for _ in range(count):
+            if self._lines:
+                self._write(self._lines[0])
                 self._lines.popleft()
+            else:
+                time.sleep(_PAUSE_SECONDS)
 
-    def _write(self, text: bytes, count: int) -> None:
-        if text and self._within_a_line:
-            # A full disk cut the last line short. The next must not be lost with it.
-            text = b"\n" + text
-        while text:
+    def _write(self, line: bytes) -> None:
+        # If a full disk cut the last line short, this one must not be lost with it.
+        rest = b"\n" + line if self._within_a_line else line
+        while rest:
             try:
-                written = os.write(self._descriptor, text)
+                written = os.write(self._descriptor, rest)
             except BlockingIOError:
                 time.sleep(_PAUSE_SECONDS)
             except OSError as error:
-                return self._lose(min(count, text.count(b"\n")), error.strerror)
+                self._lose(1, error.strerror)
+                return
             else:
-                self._within_a_line = not text[:written].endswith(b"\n")
-                text = text[written:]
-        return None
+                self._within_a_line = not rest[:written].endswith(b"\n")
+                rest = rest[written:]
 
     def _lose(self, count: int, cause: str | None) -> None:
         if not self.lost:

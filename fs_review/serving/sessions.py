@@ -22,16 +22,19 @@ from fs_review.serving.telemetry import Telemetry
 # With the client's two connections.
 _SESSION_SIZE = 32 * 1024
 _RESUMABLE_CALLS = 64
-# A tool mostly waits on a subprocess. Threads start only when all the others are busy.
-_TOOL_THREADS = 1_024
-_GRADING_THREADS = 4
-_REFUSALS = {"already_finished": "episode_finished", "bad_arguments": "bad_arguments"}
+# A tool or a grade may wait on a subprocess. A thread starts only when all the others are busy.
+_THREADS = 1_024
+_REFUSALS = {"already_finished": "episode_finished"}
+_UNKNOWN = (
+    "Active environment not found: the session was deleted, lay idle for over {} s, "
+    "or belongs to another server process"
+)
 
 Register = Callable[["Session"], Coroutine[Any, Any, Reply]]
 
 
 class Session:
-    """`task` and `episode` are there once `opening` has succeeded."""
+    """`task` and `episode` are there from the success of `opening` until it is closed."""
 
     task: Task
     episode: Episode
@@ -47,7 +50,6 @@ class Session:
         self._turn = asyncio.Lock()
         self._malformed = 0
         self._logged = False
-        self._closed = False
         # Its result is the SDK's reply to /create, which a retry gets too.
         self.opening = asyncio.create_task(self._open(register))
 
@@ -57,28 +59,20 @@ class Session:
         busy = self._turn.locked() or not self.opening.done()
         return waited > self._sessions.limits.idle_seconds and not busy
 
-    async def call(self, name: str, arguments: object, refusal: str | None = None) -> Step:
+    async def call(self, name: str, arguments: object) -> Step:
         """Raises a Refusal, whose text is safe to send, for a fault of ours."""
-        submits = name == self.task.submit_tool.name
-        threads = self._sessions.grading if submits else self._sessions.tools
         async with self._turn:
-            if self._closed:
+            if not hasattr(self, "episode"):
                 raise Refusal(404, "unknown_session", "the session was deleted")
+            submits = name == self.episode.tools[0].name
+            threads = self._sessions.grading if submits else self._sessions.tools
             try:
                 step = await asyncio.wrap_future(threads.submit(self.episode.call, name, arguments))
+                self._note(step, submits)
             except Exception as error:
                 self._logged = True
                 raise self._fault(error.__cause__ or error) from None
-            finally:
-                self.last_seen = time.monotonic()
-            if submits and step.error in ("bad_arguments", "limit"):
-                self._malformed += 1
-                refusal = "invalid_submission"
-            if step.error:
-                reason = refusal or _REFUSALS.get(step.error, step.error)
-                self._telemetry.refusals.labels(reason).inc()
-            if step.finished:
-                self.log("call_limit" if step.truncated else "graded", step)
+            self.last_seen = time.monotonic()
         return step
 
     async def close(self) -> None:
@@ -86,13 +80,14 @@ class Session:
         outcome = "expired" if self.idle else "abandoned"
         self._sessions.forget(self)
         async with self._turn:
-            self._closed = True
             # An episode that has ended has closed itself.
-            is_open = not self._logged
+            episode = None if self._logged else self.episode
             self.log(outcome)
             self._sessions.tasks.release(self.spec)
-            if is_open:
-                await asyncio.wrap_future(self._sessions.grading.submit(self.episode.close))
+            # The SDK's streams may refer to a session for long after, and a task can be large.
+            del self.task, self.episode
+        if episode is not None:
+            await asyncio.wrap_future(self._sessions.grading.submit(episode.close))
 
     def log(self, outcome: str, last: Step | None = None) -> None:
         """Each episode has one line."""
@@ -103,17 +98,19 @@ class Session:
         if by_kind is None:
             planted = Counter(self.task.planted)
             by_kind = {kind: {"planted": count, "found": 0} for kind, count in planted.items()}
-        self._telemetry.ended(
-            self.spec,
-            outcome,
-            last.reward if last else None,
-            session=self.sid,
-            calls=self.episode.calls,
-            seconds=round(time.monotonic() - self._opened, 3),
-            by_kind=by_kind,
-            malformed=self._malformed,
-            prompted=self.prompted,
-        )
+        seconds = round(time.monotonic() - self._opened, 3)
+        facts = {"session": self.sid, "calls": self.episode.calls, "seconds": seconds}
+        facts |= {"by_kind": by_kind, "malformed": self._malformed, "prompted": self.prompted}
+        self._telemetry.ended(self.spec, outcome, last.reward if last else None, **facts)
+
+    def _note(self, step: Step, submits: bool) -> None:
+        if submits and step.error in ("bad_arguments", "limit"):
+            self._malformed += 1
+            self._telemetry.refusals.labels("invalid_submission").inc()
+        elif step.error:
+            self._telemetry.refusals.labels(_REFUSALS.get(step.error, step.error)).inc()
+        if step.finished:
+            self.log("call_limit" if step.truncated else "graded", step)
 
     async def _open(self, register: Register) -> Reply:
         limits, tasks = self._sessions.limits, self._sessions.tasks
@@ -147,8 +144,8 @@ class Sessions:
         self.tasks = tasks
         self.telemetry = telemetry
         # Apart, so that no episode's tools hold up another's grade. Neither has a part in a start.
-        self.tools = ThreadPoolExecutor(_TOOL_THREADS, "tool")
-        self.grading = ThreadPoolExecutor(_GRADING_THREADS, "grading")
+        self.tools = ThreadPoolExecutor(_THREADS, "tool")
+        self.grading = ThreadPoolExecutor(_THREADS, "grading")
         self._open: dict[str, Session] = {}
 
     def __len__(self) -> int:
@@ -176,12 +173,7 @@ class Sessions:
 
     async def ready(self, sid: str) -> Session:
         if (session := await self.settled(sid)) is None:
-            raise Refusal(
-                404,
-                "unknown_session",
-                "Active environment not found: the session was deleted, lay idle for over "
-                f"{self.limits.idle_seconds} s, or belongs to another server process",
-            )
+            raise Refusal(404, "unknown_session", _UNKNOWN.format(self.limits.idle_seconds))
         session.last_seen = time.monotonic()
         return session
 

@@ -12,8 +12,7 @@ from fs_review.catalog import Catalog
 from fs_review.core.spec import Spec
 from fs_review.core.task import Task
 from fs_review.serving.builders import Builders
-from fs_review.serving.limits import MIB, Limits
-from fs_review.serving.memory import Memory
+from fs_review.serving.limits import MIB, Limits, Memory
 
 T = TypeVar("T")
 

@@ -3,15 +3,8 @@
 import traceback
 from collections.abc import Callable
 
-from prometheus_client import (
-    CollectorRegistry,
-    Counter,
-    Gauge,
-    Histogram,
-    ProcessCollector,
-    disable_created_metrics,
-    generate_latest,
-)
+import prometheus_client as prometheus
+from prometheus_client import Counter, Gauge, Histogram
 
 from fs_review.core.spec import Spec
 from fs_review.serving.log import Log
@@ -25,9 +18,9 @@ class Telemetry:
     """Every label comes from a fixed list, so no client can add a series."""
 
     def __init__(self, stdout: int) -> None:
-        disable_created_metrics()  # type: ignore[no-untyped-call]
-        self._registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
+        prometheus.disable_created_metrics()  # type: ignore[no-untyped-call]
+        self._registry = registry = prometheus.CollectorRegistry()
+        prometheus.ProcessCollector(registry=registry)
         by_split = ["environment", "split"]
 
         def counter(name: str, meaning: str, *labels: str) -> Counter:
@@ -48,7 +41,7 @@ class Telemetry:
         Gauge(f"fs_review_{name}", meaning, registry=self._registry).set_function(read)
 
     def exposition(self) -> bytes:
-        return generate_latest(self._registry)
+        return prometheus.generate_latest(self._registry)
 
     def ended(self, spec: Spec, outcome: str, reward: float | None, **facts: object) -> None:
         """An episode without a reward is an event of its own, which a reader of rewards skips."""

@@ -87,7 +87,7 @@ class RiggedTask(Task):
         if "gate" in submission:
             wait_at(submission["gate"])
         by_kind = {"slip": {"planted": 2, "found": 1}, "gap": {"planted": 1, "found": 1}}
-        return Grade(0.75, {"by_kind": by_kind, "copy": id(self)})
+        return Grade(0.75, {"by_kind": by_kind, "copy": id(self), "notes": submission.get("notes")})
 
     def run_tool(self, name, arguments):
         if name == "wait":

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import time
 from contextlib import ExitStack, closing
@@ -87,6 +88,12 @@ def test_no_chunk_has_a_space_for_a_client_to_strip(unit, shift):
     assert json.loads("".join(data.strip() for _, data in events)) == text
 
 
+def test_a_lone_surrogate_that_is_quoted_back_costs_no_result(open_session):
+    with open_session() as session:
+        assert re.fullmatch("a.b", session.call_tool("echo", {"text": "a\ud800b"}).blocks[0].text)
+        assert session.call_tool("submit", {"notes": ["\udfff"]}).reward == 0.75
+
+
 def test_our_bug_in_grading_is_an_error_and_never_a_reward(open_session, rigged_server):
     with open_session() as session, pytest.raises(ToolFailed) as failure:
         sid = session.sid
@@ -125,17 +132,18 @@ def test_a_submission_sent_again_while_it_is_graded_gets_the_grade(connect, gate
     assert len(gate.reached()) == 1
 
 
-def test_many_slow_tools_hold_up_no_other_start_tool_or_grade(connect, wire, gate):
+@pytest.mark.parametrize("slow", ["wait", "submit"])
+def test_many_slow_calls_hold_up_no_other_start_tool_or_grade(connect, wire, gate, slow):
     held = [connect() for _ in range(64)]
     for each in held:
-        each.send("POST", "/call", {"name": "wait", "input": gate.arguments}, each.open(spec(SLOW)))
+        each.send("POST", "/call", {"name": slow, "input": gate.arguments}, each.open(spec(SLOW)))
     wait_until(lambda: len(gate.reached()) == len(held), "every call to start")
     for level in (QUICK, SLOW):
         sid = wire.open(spec(level, 1))
         assert wire.call(sid, "echo", {"text": "here"}).text == "here"
         assert wire.call(sid, "submit", {}).output["reward"] == 0.75
     gate.open()
-    assert {each.receive().text for each in held} == {"done"}
+    assert all(each.receive().result["ok"] for each in held)
 
 
 def test_rollouts_share_one_build_which_outlives_its_worker(rigged_server, connect, build_gate):
@@ -223,9 +231,10 @@ def test_every_ending_closes_the_episode(connect, wire, gate, tmp_path, ending):
     assert not held.exists()
 
 
-def test_an_idle_session_and_a_stalled_upload_are_dropped_and_busy_ones_kept(gate, tmp_path):
+def test_idle_sessions_stalled_uploads_and_calls_that_outlast_a_stop_are_dropped(gate, tmp_path):
     with ExitStack() as stack:
-        starting = running_server("--idle-seconds", 2, command=rigged.COMMAND, cwd=ROOT)
+        flags = ("--idle-seconds", 2, "--shutdown-seconds", 1)
+        starting = running_server(*flags, command=rigged.COMMAND, cwd=ROOT)
         server = stack.enter_context(starting)
         wire, busy, stalled = (stack.enter_context(closing(Wire(server.url))) for _ in range(3))
         stalled.send("POST", "/call", b"{", "stalled", {"Content-Length": "100"})
@@ -248,6 +257,14 @@ def test_an_idle_session_and_a_stalled_upload_are_dropped_and_busy_ones_kept(gat
             ("abandoned", "expired")
         ]
         assert stalled.receive().status == 408
+
+        (never := tmp_path / "never").mkdir()
+        endless = wire.open(spec(QUICK))
+        busy.send("POST", "/call", {"name": "wait", "input": {"gate": str(never)}}, endless)
+        wait_until(rigged.Gate(never).reached, "the call to start")
+        server.process.terminate()
+        assert server.process.wait(60) == 0
+        assert [e["outcome"] for e in server.logged(endless)] == ["stopped"]
 
 
 def test_sigterm_lets_a_call_in_flight_finish(rigged_server, wire, gate, tmp_path):
