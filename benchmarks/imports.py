@@ -47,9 +47,10 @@ def measure(filings, folder):
             for figure, ratio in shortcuts.survivors(task, source):
                 means["Share of figures unchanged"].append(figure)
                 means["Share of ratios unchanged"].append(ratio)
-    means["Reward, reference through the server"] = asyncio.run(served_rewards(folder))
     for name, values in means.items():
-        print(f"{name}: {fmean(values):.4f} of {len(values):,}")
+        print(f"{name}: {fmean(values):.4f} of {len(values):,}", flush=True)
+    served = asyncio.run(served_rewards(folder))
+    print(f"Reward, reference through the server: {fmean(served):.4f} of {len(served):,}")
 
 
 def main():

@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stdout
 from importlib.metadata import version
 
 from fs_review.cli import (
@@ -17,8 +17,7 @@ from fs_review.cli import (
     serve,
     show,
 )
-from fs_review.cli.streams import Messages, Output, ReaderLeft, printable
-from fs_review.core.errors import InputError
+from fs_review.cli.streams import Output, exit_status
 
 _COMMANDS = (serve, show, play, export, report, baselines, check, reconcile, import_tasks)
 # These print at length, and their exit status is no verdict.
@@ -26,18 +25,7 @@ _STOP_WITH_READER = ("export", "baselines")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    with redirect_stderr(Messages(sys.stderr)):
-        try:
-            return _run(_parser().parse_args(arguments))
-        except InputError as error:
-            print(printable(f"fs-review: {error}"), file=sys.stderr)
-            return 2
-        except ReaderLeft:
-            return 0
-        except KeyboardInterrupt:
-            # Left uncaught it ends Python by the signal, which also stops a shell's loop.
-            sys.excepthook = lambda *_: None
-            raise
+    return exit_status("fs-review", lambda: _run(_parser().parse_args(arguments)))
 
 
 def _parser() -> argparse.ArgumentParser:

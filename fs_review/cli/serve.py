@@ -9,6 +9,7 @@ from functools import partial
 
 from fs_review.catalog import TEST_SIZE, TRAIN_SIZE, Catalog
 from fs_review.cli.options import Commands, add_catalog_options, open_catalog
+from fs_review.cli.streams import exit_status
 from fs_review.core.environment import Environment
 from fs_review.core.errors import InputError
 from fs_review.core.tools import ItemLimit
@@ -35,11 +36,7 @@ def register(commands: Commands) -> None:
 def serve(environments: Callable[[], Sequence[Environment]]) -> int:
     """For the root server.py: the same command, with the environments that it registers."""
     program = os.path.basename(sys.argv[0])
-    try:
-        return _run(environments(), program, sys.argv[1:])
-    except InputError as error:
-        print(f"{program}: {error}", file=sys.stderr)
-        return 2
+    return exit_status(program, lambda: _run(environments(), program, sys.argv[1:]))
 
 
 def _parser(program: str, item_limits: Sequence[ItemLimit]) -> argparse.ArgumentParser:

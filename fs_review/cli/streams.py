@@ -4,7 +4,9 @@ import errno
 import io
 import os
 import re
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stderr
 from typing import Any, TextIO
 
 from fs_review.core.errors import InputError
@@ -76,3 +78,19 @@ class Output(_Guarded):
             raise InputError(f"cannot write to standard output: {error.strerror}") from None
         if self.stops_with_reader:
             raise ReaderLeft
+
+
+def exit_status(program: str, command: Callable[[], int]) -> int:
+    """Run a command, so that neither bad input nor Ctrl-C shows a traceback."""
+    with redirect_stderr(Messages(sys.stderr)):
+        try:
+            return command()
+        except InputError as error:
+            print(printable(f"{program}: {error}"), file=sys.stderr)
+            return 2
+        except ReaderLeft:
+            return 0
+        except KeyboardInterrupt:
+            # Left uncaught it ends Python by the signal, which also stops a shell's loop.
+            sys.excepthook = lambda *_: None
+            raise

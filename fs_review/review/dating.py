@@ -22,7 +22,8 @@ def is_balance(role: str | None) -> bool:
 
 def period_words(period: Period) -> str:
     day = f"{period.end.day} {_MONTHS[period.end.month - 1]} {period.end.year}"
-    return f"{_months(period)} months to {day}" if period.start else day
+    months = _months(period)
+    return f"{months} month{'s' * (months != 1)} to {day}" if period.start else day
 
 
 def spell_out_dates(statements: Statements) -> None:
@@ -46,14 +47,14 @@ def _is_clear(table: Table, label: str, period: Period) -> bool:
         return _states(label, period.end) and bool(re.search(length, label, re.I))
     ends = {column.period.end for column in table.columns if column.period}
     is_alone = sum(end.year == period.end.year for end in ends) == 1
-    years = re.findall(r"\b\d{4}\b", label)
-    return _states(label, period.end) or (is_alone and years == [str(period.end.year)])
+    numbers = re.findall(r"\d+", label)
+    return _states(label, period.end) or (is_alone and numbers == [str(period.end.year)])
 
 
 def _states(label: str, day: date) -> bool:
     month = rf"{_MONTHS[day.month - 1]}[a-z]*\.?"
     either_order = rf"\b({month} ?0?{day.day} ?,?|0?{day.day} {month}) ?{day.year}\b"
-    return bool(re.search(either_order, label, re.I))
+    return str(day) in label or bool(re.search(either_order, label, re.I))
 
 
 def _months(period: Period) -> int:

@@ -4,15 +4,14 @@ A reader cannot tie everything that the rules describe. Whatever it left untied 
 scope here, so that an agent which keeps to the prompt is never marked wrong for a true finding.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import combinations, product
-from operator import attrgetter
 
 from fs_review.review.dating import is_balance, period_words, time_of
 from fs_review.tieout.checks import Tie
-from fs_review.tieout.model import Column, Figure, Line, Period, Statements, Table
+from fs_review.tieout.model import Figure, Line, Period, Statements, Table
 
 _DOWN = (
     "casting_error",
@@ -48,27 +47,23 @@ def describe_scope(statements: Statements, ties: Sequence[Tie]) -> tuple[str, ..
 
 
 def _describe_balance(statements: Statements, ties: Sequence[Tie]) -> Iterator[str]:
-    names = {
-        figure: _name(table, line)
-        for table in statements.tables
-        for line in table.lines
-        for figure in filter(None, line.figures)
-    }
-    pairs = (_equation(tie, names) for tie in ties)
-    if listed := "; ".join(dict.fromkeys(pairs)):
-        yield f"Comparisons under {_BALANCE}. At each date of the balance sheet: {listed}."
+    for table in statements.tables:
+        names = {f: name for line, name in _names(table).items() for f in line.figures if f}
+        pairs = (_equation(tie, names) for tie in ties if tie.subject in names)
+        if listed := "; ".join(dict.fromkeys(pairs)):
+            yield f"Comparisons under {_BALANCE}. At each date of “{table.title}”: {listed}."
 
 
 def _describe_sums(table: Table, sums: dict[Figure, str]) -> str:
+    names, headings = _names(table), _headings(table)
     by_kind: dict[str, list[str]] = {}
     for line in table.lines:
         kinds = dict.fromkeys(sums[figure] for figure in line.figures if figure and figure in sums)
         if kinds:
-            by_kind.setdefault(" or ".join(sorted(kinds)), []).append(_total(table, line))
+            by_kind.setdefault(" or ".join(sorted(kinds)), []).append(_total(table, line, names))
     across = [
-        f"{_heading(table, column)} = "
-        + _formula([(sign, _heading(table, table.columns[i])) for sign, i in column.terms])
-        for column in table.columns
+        f"{heading} = {_formula([(sign, headings[index]) for sign, index in column.terms])}"
+        for column, heading in zip(table.columns, headings, strict=True)
         if column.terms
     ]
     if across:
@@ -77,13 +72,12 @@ def _describe_sums(table: Table, sums: dict[Figure, str]) -> str:
     return f"Sums in {table.title}. {' '.join(parts)}" if parts else ""
 
 
-def _total(table: Table, line: Line) -> str:
-    name = _name(table, line)
+def _total(table: Table, line: Line, names: dict[Line, str]) -> str:
     parts = [part for _, part in line.terms]
     is_run = len(parts) > 3 and parts == _open_lines(table, parts[0], line)
     if is_run and all(sign > 0 for sign, _ in line.terms):
-        return f"{name} = {_name(table, parts[0])} to {_name(table, parts[-1])}"
-    return f"{name} = {_formula([(sign, _name(table, part)) for sign, part in line.terms])}"
+        return f"{names[line]} = {names[parts[0]]} to {names[parts[-1]]}"
+    return f"{names[line]} = {_formula([(sign, names[part]) for sign, part in line.terms])}"
 
 
 def _open_lines(table: Table, first: Line, total: Line) -> list[Line]:
@@ -93,18 +87,20 @@ def _open_lines(table: Table, first: Line, total: Line) -> list[Line]:
     return [line for line in between if line.figures and line not in summed]
 
 
-def _name(table: Table, line: Line) -> str:
-    namesakes = [other for other in table.lines if other.label == line.label and other.figures]
-    return _among(line, namesakes)
+def _names(table: Table) -> dict[Line, str]:
+    lines = [line for line in table.lines if line.figures]
+    return dict(zip(lines, _quoted([line.label for line in lines]), strict=True))
 
 
-def _heading(table: Table, column: Column) -> str:
-    return _among(column, [other for other in table.columns if other.label == column.label])
+def _headings(table: Table) -> list[str]:
+    return list(_quoted([column.label for column in table.columns]))
 
 
-def _among(one: Line | Column, namesakes: Sequence[Line | Column]) -> str:
-    number = f" (no. {namesakes.index(one) + 1} of that name)" if len(namesakes) > 1 else ""
-    return f"“{one.label}”{number}"
+def _quoted(labels: list[str]) -> Iterator[str]:
+    counts, seen = Counter(labels), Counter[str]()
+    for label in labels:
+        seen[label] += 1
+        yield f"“{label}”" + (f" (no. {seen[label]} of that name)" if counts[label] > 1 else "")
 
 
 def _formula(terms: list[tuple[int, str]]) -> str:
@@ -121,24 +117,19 @@ class _Comparisons:
         self._times: dict[Figure, Period] = {}
         self._printed: defaultdict[str, list[Figure]] = defaultdict(list)
         for table in statements.tables:
-            headings = [_heading(table, column) for column in table.columns]
-            for line in filter(attrgetter("role"), table.lines):
-                name = _name(table, line) if line.figures else ""
-                for column, heading, figure in zip(
-                    table.columns, headings, line.figures, strict=False
-                ):
-                    if figure is None:
-                        continue
-                    self._cells[figure] = f"{name} in the column {heading} [{table.title}]"
-                    if line.period:
-                        # One statement whose rows carry the dates may run over several tables.
+            headings = _headings(table)
+            for line, name in _names(table).items():
+                for index, figure in enumerate(line.figures):
+                    if figure and line.role:
+                        column = f"in the column {headings[index]}"
+                        self._cells[figure] = f"{name} {column} [{table.title}]"
+                        # A statement whose rows carry the dates may run over several tables.
                         row = "each balance" if is_balance(line.role) else f"“{line.label}”"
-                        self._places[figure] = f"{row} in the column {heading}"
-                    else:
-                        self._places[figure] = f"{name} [{table.title}]"
-                    self._printed[self._places[figure]].append(figure)
-                    if period := line.period or column.period:
-                        self._times[figure] = time_of(line.role or "", period)
+                        place = f"{row} {column}" if line.period else f"{name} [{table.title}]"
+                        self._places[figure] = place
+                        self._printed[place].append(figure)
+                        if period := line.period or table.columns[index].period:
+                            self._times[figure] = time_of(line.role, period)
 
     def describe(self, ties: Sequence[Tie]) -> Iterator[str]:
         for kind in dict.fromkeys(tie.kind for tie in ties if tie.kind not in _WITHIN_A_TABLE):

@@ -73,10 +73,11 @@ def solve(prompt):
             cast(table, listed[1], test)
     for kind, listed in re.findall(r"^- Comparisons under (\w+)\. (.*)", prompt, re.M):
         for group in split(listed[:-1], r"\. (?=At |For the )"):
-            times, comparisons = group.split(": ", 1)
+            times, comparisons = split(group, ": ")
             for comparison in split(comparisons, "; "):
                 if " each date " in times:
-                    balance(tables, comparison, kind, test)
+                    table = next(each for each in tables if times.endswith(f"“{each.title}”"))
+                    balance(table, comparison, kind, test)
                     continue
                 for when in map(read_when, times.split(" and ")):
                     if len(split(comparison, " ÷ ")) > 1:
@@ -167,27 +168,25 @@ def add_up(kind, total, parts, test):
         test(kind, [(-1, total), *parts])
 
 
-def balance(tables, comparison, kind, test):
+def balance(table, comparison, kind, test):
     left, right = (list(signed(side)) for side in split(comparison, " = "))
     names = [(-sign, name) for sign, name in left] + right
-    for table in tables:
-        try:
-            rows = [(sign, table.row(*re.fullmatch(NAME, name).groups())) for sign, name in names]
-        except IndexError:
-            continue
-        for index in range(len(table.columns)):
-            parts = [(sign, row.cells[index]) for sign, row in rows[1:]]
-            add_up(kind, rows[0][1].cells[index], parts, test)
+    rows = [(sign, table.row(*re.fullmatch(NAME, name).groups())) for sign, name in names]
+    for index in range(len(table.columns)):
+        parts = [(sign, row.cells[index]) for sign, row in rows[1:]]
+        add_up(kind, rows[0][1].cells[index], parts, test)
 
 
 def read_when(text):
     text = text.lower()
-    length = re.search(r"\b(\d+|three|six|nine|twelve)[ -]months", text)
+    length = re.search(r".*\b(\d+|three|six|nine|twelve)[ -]months?", text)
     months = length and (LENGTHS.get(length[1]) or int(length[1]))
     if found := re.findall(rf"\b(\d\d?) {MONTH} (\d{{4}})", text):
         day, month, year = found[-1]
     elif found := re.findall(rf"\b{MONTH} ?(\d\d?)\b ?,?.*?\b(\d{{4}})\b", text):
         month, day, year = found[-1]
+    elif found := re.findall(r"(\d{4})-(\d\d)-(\d\d)", text):
+        return When(*map(int, found[-1]), months)
     else:
         years = re.findall(r"\b(?:19|20)\d\d\b", text)
         return When(int(years[-1]) if years else None, months=months)
