@@ -43,3 +43,10 @@ def test_the_mapping_example_is_valid(tmp_path):
     path = tmp_path / "mapping.toml"
     path.write_text(first_block("docs/spreadsheets.md", "toml"))
     assert Mapping(path).look_up("totals", "net sales") == ["Sales", "-Returns"]
+
+
+def test_the_import_commands_run(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    *commands, _serve = first_block("docs/import.md", "sh").splitlines()
+    assert [main(shlex.split(command)[1:]) for command in commands] == [0, 0, 0, 0]

@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from fs_review.tieout.model import Period, Statements, Table
+from fs_review.tieout.model import Line, Period, Statements, Table
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _LENGTHS = {3: "three", 6: "six", 9: "nine"}
@@ -32,12 +32,30 @@ def spell_out_dates(statements: Statements) -> None:
         for column in table.columns:
             if column.period and not _is_clear(table, column.label, column.period):
                 column.label = f"{column.label} ({period_words(column.period)})".lstrip()
-        for line in table.lines:
-            if line.period and is_balance(line.role):
-                day = time_of(line.role or "", line.period).end
-                # "Balance at 1 January" is that of the night before.
-                if not _states(line.label, day) and not _states(line.label, day + timedelta(1)):
-                    line.label += f" ({period_words(Period(None, day))})"
+        _date_rows(table)
+
+
+def _date_rows(table: Table) -> None:
+    """A movement needs no date of its own between the balances that open and close its period."""
+    since: date | None = None
+    movements: list[Line] = []
+    for line in table.lines:
+        if line.period and line.role and not is_balance(line.role):
+            movements.append(line)
+        elif line.period and line.role:
+            day = time_of(line.role, line.period).end
+            # "Balance at 1 January" is that of the night before.
+            if not _states(line.label, day) and not _states(line.label, day + timedelta(1)):
+                line.label += f" ({period_words(Period(None, day))})"
+            _date_movements(movements, Period(since, day))
+            since, movements = day, []
+    _date_movements(movements, None)
+
+
+def _date_movements(movements: list[Line], implied: Period | None) -> None:
+    for line in movements:
+        if line.period and line.period != implied:
+            line.label += f" ({period_words(line.period)})"
 
 
 def _is_clear(table: Table, label: str, period: Period) -> bool:

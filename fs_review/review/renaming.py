@@ -44,7 +44,7 @@ _MONTHS = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _NO_NAME = re.compile(
     rf"{_MONTHS}(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b|class\b|series\b|.*notes?\b"
     r"|.*\b(?:loans?|facility|stock|shares?|company|parent|group|plans?|year|period|balance"
-    r"|statements?|options?|bitcoin)\b",
+    r"|statements?|options?|bitcoin|\w*holders?|\w*owners?)\b",
     re.I,
 )
 

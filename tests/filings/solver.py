@@ -248,6 +248,8 @@ def balances(table):
 
 
 def is_for(table, row, heading, when):
+    if (own := read_when(row.label)).months and row.label.endswith(f"{own.year})"):
+        return own.fits(when)
     dated = [each for each in balances(table) if read_when(each.label).day]
     if len({read_when(each.label) for each in dated}) > 1 and not is_by_year(table):
         return is_row_for(table, row, dated, when)

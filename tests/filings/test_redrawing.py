@@ -76,6 +76,7 @@ def renamed(label, company="Acme Tools Inc.", period=YEAR):
         ("Marlowe’s plans", "MARLOWES COMPANIES", "NAME plans"),
         ("Purchase of Bolt Works, net", "Acme", "Purchase of OTHER, net"),
         ("Loan from Birch Bank Ltd", "Acme", "Loan from OTHER"),
+        ("Change in Stockholders' Equity", "Acme", "Change in Stockholders' Equity"),
         ("Issue of Class B shares in March", "Acme", "Issue of Class B shares in March"),
     ],
 )
@@ -122,6 +123,8 @@ def test_a_date_that_a_label_leaves_out_is_added():
         Line(label, role="equity.opening", period=YEAR)
         for label in ("At 1 January 2023", "Opening balance")
     ]
+    lines += [Line("Profit", role="equity.net_income", period=each) for each in (YEAR, quarter)]
+    lines.append(Line("At 31 December 2023", role="equity.closing", period=YEAR))
     spell_out_dates(Statements("Acme", [Table("Title", columns, lines)]))
     assert [each.label for each in (*columns, *lines)] == [
         "2023",
@@ -129,4 +132,7 @@ def test_a_date_that_a_label_leaves_out_is_added():
         "2023 (3 months to 31 Dec 2023)",
         "At 1 January 2023",
         "Opening balance (31 Dec 2022)",
+        "Profit",
+        "Profit (3 months to 31 Dec 2023)",
+        "At 31 December 2023",
     ]
