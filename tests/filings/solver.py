@@ -244,7 +244,8 @@ def figures(tables, place, when):
 
 
 def balances(table):
-    return [row for row in table.rows if row.closes or row.opens]
+    named = re.compile(r"(?i)balances? at")
+    return [row for row in table.rows if row.closes or row.opens or named.search(row.label)]
 
 
 def is_for(table, row, heading, when):
