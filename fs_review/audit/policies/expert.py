@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from math import exp, inf, log
+from math import exp, inf
 from typing import Any
 
 from fs_review.audit.faults.circumstances import Circumstance
-from fs_review.audit.faults.mechanisms import Duplication, Misposting
 from fs_review.audit.levels import level_of
 from fs_review.audit.policies.casebook import Casebook
 from fs_review.audit.policies.gaps import trace_gaps
 from fs_review.audit.policies.signals import NEVER, Signal
 from fs_review.audit.policies.suspects import Belief, Suspect, Suspects
 from fs_review.audit.world.events import Entry
-from fs_review.audit.world.trading import RARER_MEMO_PERCENT
 from fs_review.core.episode import MAX_CALLS, Episode
 from fs_review.core.task import Task
 
@@ -102,9 +100,14 @@ class _Audit:
             size = fault.signal.size
             doubts = {n: min(p, 1 - p) for n, p in self._unproved(fault).items() if size(n)}
             if doubts:
-                at_stake = sum(doubt * size(n) for n, doubt in doubts.items())
-                telling = max(doubts, key=lambda n: doubts[n] * size(n) ** 0.25)
-                yield _GAIN_FROM_DOUBT * at_stake, partial(self._vouch, fault.signal, telling)
+                at_stake = {n: doubt * size(n) for n, doubt in doubts.items()}
+                if fault.signal.genuine:
+                    telling = max(doubts, key=at_stake.__getitem__)
+                    gain = at_stake[telling]
+                else:
+                    telling = max(doubts, key=lambda n: doubts[n] * size(n) ** 0.25)
+                    gain = _GAIN_FROM_DOUBT * sum(at_stake.values())
+                yield gain, partial(self._vouch, fault.signal, telling)
 
     def explain(self, suspect: Suspect) -> Belief:
         belief = self._belief(suspect)
@@ -167,9 +170,9 @@ class _Audit:
         if not signal.changes(position):
             return False
         is_in = signal.fits(position)
-        if isinstance(signal.mechanism, Misposting | Duplication):
-            # Within such a fault, a few entries really are of the rarer sort.
-            against = log(RARER_MEMO_PERCENT / 100) + 2
+        if signal.genuine:
+            # A sound entry says nothing here: it has the rarer look either way.
+            against = 0.0
         else:
             # An entry that is wrong in some other way may be under two faults.
             against = 0 if self.casebook.is_wrong(signal.wrong_entry(position)) else NEVER
@@ -184,7 +187,7 @@ class _Audit:
     def _unproved(self, belief: Belief) -> dict[int, float]:
         signal = belief.signal
         return {
-            position: chance
+            position: chance * (1 - signal.genuine)
             for position, chance in belief.chances.items()
             if signal.changes(position) and signal.wrong_entry(position) not in self.casebook.proved
         }

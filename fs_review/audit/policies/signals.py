@@ -37,6 +37,8 @@ class Signal(ABC):
     """Positions are those of `names`, which are in the order keyed."""
 
     support: list[float]
+    # Of the entries in a fault that look wrong, the share that are right after all.
+    genuine = 0.0
 
     def __init__(self, mechanism: Mechanism, names: Sequence[str], casebook: Casebook) -> None:
         self.mechanism = mechanism
@@ -149,10 +151,12 @@ class _Backdated(Signal):
 
 
 class _Misposted(Signal):
+    genuine = RARER_MEMO_PERCENT / 100
+
     def __init__(self, mechanism: Misposting, names: Sequence[str], casebook: Casebook) -> None:
         super().__init__(mechanism, names, casebook)
         self._true_memo = mechanism.true_memo
-        rare = log(100 / RARER_MEMO_PERCENT)
+        rare = -log(self.genuine)
         self.support = [rare if e.memo == mechanism.booked_memo else NEVER for e in self.entries]
 
     def corrected(self, position: int) -> Entry:
@@ -160,6 +164,8 @@ class _Misposted(Signal):
 
 
 class _Duplicated(Signal):
+    genuine = REPEAT_PERCENT / 100
+
     def __init__(self, mechanism: Duplication, names: Sequence[str], casebook: Casebook) -> None:
         firsts: dict[tuple[object, ...], str] = {}
         self._twins: dict[str, str] = {}
@@ -169,7 +175,7 @@ class _Duplicated(Signal):
             if first != name:
                 self._twins[first] = name
         super().__init__(mechanism, list(firsts.values()), casebook)
-        rare = log(100 / REPEAT_PERCENT)
+        rare = -log(self.genuine)
         self.support = [rare if name in self._twins else NEVER for name in self.names]
 
     def wrong_entry(self, position: int) -> str:
