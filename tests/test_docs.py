@@ -45,6 +45,7 @@ def test_the_mapping_example_is_valid(tmp_path):
     assert Mapping(path).look_up("totals", "net sales") == ["Sales", "-Returns"]
 
 
+@pytest.mark.integration
 def test_the_import_commands_run(tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)

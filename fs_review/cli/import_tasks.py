@@ -28,7 +28,12 @@ _MOST_VARIANTS = 1_000
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("import", help="turn real files into tasks for --tasks")
+    parser = commands.add_parser(
+        "import",
+        help="turn real files into tasks for --tasks",
+        epilog="Importing the same books again replaces their tasks. Statements that do not tie out"
+        " are skipped, with the reason. On an error it writes nothing, and exits 2.",
+    )
     parser.add_argument(
         "files",
         metavar="FILE",
@@ -37,7 +42,11 @@ def register(commands: Commands) -> None:
         help=f"statements ({FILE_HELP}); or just a ledger and then its settlement file",
     )
     parser.add_argument(
-        "--out", metavar="DIR", type=Path, required=True, help="its name becomes the split's"
+        "--out",
+        metavar="DIR",
+        type=Path,
+        required=True,
+        help="its name becomes the split's, which is for training if it starts with train",
     )
     parser.add_argument(
         "--variants",

@@ -103,11 +103,16 @@ def test_those_shortcuts_would_beat_one_common_factor(folder, monkeypatch):
     assert min(means["vote on ratios"], means["lookup of ratios"]) > 0.6
 
 
-def test_a_solver_that_reads_only_the_prompt_scores_1(tasks, tmp_path):
+def test_a_solver_that_reads_only_the_prompt_scores_1(tasks):
+    assert [task.grade(solve(task.prompt)).reward for task in tasks] == [1] * 14
+
+
+@pytest.mark.integration
+def test_the_solver_scores_1_on_a_workbook_with_notes(tmp_path):
     workbook = Path(__file__).parents[2] / "examples" / "statements.xlsx"
     main(["import", str(workbook), "--out", str(tmp_path / "books")])
     catalog = Catalog(task_folders=[tmp_path / "books"])
-    for task in (*tasks, *(catalog.task("fs-review", "books", index) for index in range(14))):
+    for task in (catalog.task("fs-review", "books", index) for index in range(14)):
         assert task.grade(solve(task.prompt)).reward == 1
 
 
@@ -160,7 +165,10 @@ def test_a_filing_that_does_not_tie_is_skipped_with_the_reason(filing, tmp_path,
     files = [str(filing.write(tmp_path / "wrong.htm")), str(tmp_path / "empty.htm")]
     assert main(["import", *files, "--out", str(tmp_path / "none")]) == 2
     assert not (tmp_path / "none").exists()
-    assert main(["import", *files, str(sound), "--out", str(tmp_path / "some")]) == 0
+    assert (
+        main(["import", *files, str(sound), "--out", str(tmp_path / "some"), "--variants", "1"])
+        == 0
+    )
     out = capsys.readouterr().out
     assert "wrong.htm: it does not tie out (casting_error)" in out
     assert "empty.htm: " in out and "from 1 of 3 files" in out

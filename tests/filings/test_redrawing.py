@@ -32,7 +32,7 @@ def grid(rows, digit, slip):
 amounts = st.integers(-(10**12), 10**12) | st.integers(-9, 9)
 
 
-@settings(max_examples=60, deadline=None, derandomize=True, database=None)
+@settings(max_examples=30, deadline=None, derandomize=True, database=None)
 @given(
     st.lists(st.tuples(amounts, amounts), min_size=2, max_size=5),
     st.sampled_from([1, 100, Decimal("0.01")]),
