@@ -127,6 +127,14 @@ def test_corrected_books_replace_their_tasks_and_no_others(capsys, name):
     assert "Removed 3 from an earlier import" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(("company", "kept"), [("", 0), ("Quill Paper", 0), ("Other Co", 3)])
+def test_new_figures_in_the_same_file_replace_the_old_unless_the_company_differs(company, kept):
+    run(books("a.csv"), out="books")
+    before = names("books")
+    assert run(books("a.csv", company, first=5_555), out="books") == 0
+    assert len(names("books") & before) == kept
+
+
 def test_a_corrected_ledger_replaces_its_tasks_and_the_next_month_does_not():
     def save(month, slip=0):
         for name, first in (("ledger.csv", 10 + slip), ("paid.csv", 10)):

@@ -20,8 +20,7 @@ LEGAL_FORMS = (
 _SAMPLE = 128
 # Shares of the entries. Last year's report has up to two thirds of its figures in this year's.
 _RELATED = 0.3
-_CORRECTED_IN_PLACE = 0.5
-_CORRECTED = 0.8
+_NEARLY_ALL = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +53,15 @@ class Source:
     def corrects(self, earlier: "Source") -> bool:
         """Whether these are the same books, imported again."""
         in_place, same_period = self.place == earlier.place, self.period == earlier.period
-        if in_place and same_period:
-            return earlier.share_in(self) >= _CORRECTED_IN_PLACE
-        named_apart = self.company and earlier.company and not self.is_company_of(earlier)
+        same_company = self.is_company_of(earlier)
+        named_apart = bool(self.company and earlier.company) and not same_company
+        # In a small set, one correction can carry into most of the figures.
+        if in_place and same_period and self.period and not named_apart:
+            return True
+        if same_period and (in_place or same_company):
+            return earlier.share_in(self) >= _RELATED
         alike = in_place or (same_period and not named_apart)
-        return alike and earlier.share_in(self) >= _CORRECTED
+        return alike and earlier.share_in(self) >= _NEARLY_ALL
 
     def is_company_of(self, other: "Source") -> bool:
         return bool(self.company) and _plain(self.company) == _plain(other.company)
