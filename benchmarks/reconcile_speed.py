@@ -7,7 +7,9 @@ import os
 import random
 import resource
 import sys
-from time import process_time
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+from time import perf_counter, process_time
 
 import fs_review
 from fs_review.reconcile.books import Books, LedgerRow, Settlement
@@ -40,6 +42,30 @@ def time_tasks():
     print(f"\nA trivial query, with its process: {20 * (sum(os.times()[:4]) - start):.0f} ms")
 
 
+def time_quick_queries():
+    task = fs_review.load_task("spreadsheet-ops", "test-5", 0)
+    slow = (
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4000) "
+        "SELECT count(*) FROM n a, n b WHERE a.i < b.i"
+    )
+
+    def seconds(sql):
+        start = perf_counter()
+        assert task.call("query_sheets", {"sql": sql}).endswith("(1 rows)")
+        return perf_counter() - start
+
+    seconds("SELECT 1")
+    alone, waits = seconds(slow), []
+    with ThreadPoolExecutor(16) as pool:
+        running = [pool.submit(seconds, slow) for _ in range(16)]
+        while not any(each.done() for each in running):
+            waits.append(seconds("SELECT count(*) FROM ledger") / alone)
+    print(
+        f"Beside 16 slow joins, a trivial query takes {median(waits):.2f} of one join's time alone"
+        f" ({alone:.1f} s), and at worst {max(waits):.2f}"
+    )
+
+
 def time_engine(size):
     ledger = [LedgerRow(f"t{n}", f"order-{n}", 1000 + n, "USD", line=n) for n in range(size)]
     numbers = list(range(size // 100, size + size // 100))
@@ -60,6 +86,7 @@ def time_engine(size):
 
 def main():
     time_tasks()
+    time_quick_queries()
     small, large = time_engine(100_000), time_engine(1_000_000)
     print(f"Ten times the rows cost {large / small:.1f} times the time.")
     return 0 if large <= 20 * small else 1
