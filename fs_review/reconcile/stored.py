@@ -4,15 +4,14 @@ The prompt and the key are stored, so a later change to the rules leaves the tas
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any, cast
 
 from fs_review.core.errors import InputError, shown
 from fs_review.core.sources import Source
 from fs_review.core.spec import Spec
 from fs_review.core.validation import LARGEST_NUMBER
-from fs_review.reconcile.books import Books, with_distinct_ids
-from fs_review.reconcile.matching import Reconciliation, reconcile
+from fs_review.reconcile.books import Books
+from fs_review.reconcile.matching import reconcile
 from fs_review.reconcile.report import MATCHED, Evidence, Report, ReportRow, Total
 from fs_review.reconcile.sheets import sheets_of
 from fs_review.reconcile.task import Case, ReconcileTask
@@ -31,24 +30,15 @@ LONGEST_PROMPT = 60_000
 def imported_tasks(books: Books, count: int, seed: int) -> Iterator[dict[str, Any]]:
     """Objects for `write_task_file`. Raises InputError for books that make no fair task."""
     _require_fit(books)
-    return (_stored(*variant) for variant in variants(books, count, seed))
+    return map(stored_task, variants(books, count, seed))
 
 
 def stored_task(books: Books) -> dict[str, Any]:
-    """The books as they stand, with nothing planted."""
-    _require_fit(books)
-    books = replace(
-        books,
-        ledger=with_distinct_ids(books.ledger),
-        settlements=with_distinct_ids(books.settlements),
-    )
-    return _stored(books, reconcile(books))
-
-
-def _stored(books: Books, result: Reconciliation) -> dict[str, Any]:
+    """The IDs of each sheet must be distinct."""
     for name, rows in (("ledger", books.ledger), ("settlement file", books.settlements)):
         if sum(abs(row.amount) for row in rows) > LARGEST_NUMBER:
             raise InputError(f"the {name}'s amounts sum past {LARGEST_NUMBER} minor units")
+    result = reconcile(books)
     large = len(books.ledger) + len(books.settlements) > MOST_PRINTED_ROWS
     case = Case.of(books, result, large=large)
     if not large and len(case.prompt) > LONGEST_PROMPT:

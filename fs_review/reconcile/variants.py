@@ -56,7 +56,7 @@ class _Order:
         return _Order(True, outcomes, movements)
 
 
-def variants(books: Books, count: int, seed: int) -> Iterator[tuple[Books, Reconciliation]]:
+def variants(books: Books, count: int, seed: int) -> Iterator[Books]:
     """Raises InputError for books in which no fault can be planted."""
     books = Books(with_distinct_ids(books.ledger), with_distinct_ids(books.settlements))
     result = reconcile(books)
@@ -70,18 +70,17 @@ def variants(books: Books, count: int, seed: int) -> Iterator[tuple[Books, Recon
     faulty = [(order, order.repaired(books)) for order in orders if not order.is_sound]
     source = digest([books.ledger, books.settlements])
 
-    def draw(stream: Stream) -> tuple[Books, Reconciliation]:
+    def draw(stream: Stream) -> Books:
         # The books' own exceptions would be in every sibling, so most are put right in each.
         mixed = stream.shuffled(faulty)
         kept = stream.between(0, min(len(faulty) // 2, len(books.ledger) // 8, _MOST_OWN_FAULTS))
         healthy = _enough([*sound, *(repaired for _, repaired in mixed[kept:])])
-        variant = _variant(stream, books, healthy, [order for order, _ in mixed[:kept]])
-        return variant, reconcile(variant)
+        return _variant(stream, books, healthy, [order for order, _ in mixed[:kept]])
 
     for number in range(count):
         stream = Stream("spreadsheet-ops", "import", source, seed, number)
         drawn = (draw(stream) for _ in range(_ATTEMPTS))
-        if not (fair := next((each for each in drawn if _needs_work(each[1])), None)):
+        if not (fair := next(filter(_needs_work, drawn), None)):
             raise InputError("too few rows have references of their own to plant faults in")
         yield fair
 
@@ -105,8 +104,9 @@ def _enough(orders: list[_Order]) -> list[_Order]:
     return [*orders, *islice(cycle(booked), max(0, lacking))]
 
 
-def _needs_work(result: Reconciliation) -> bool:
+def _needs_work(books: Books) -> bool:
     """With four statuses and a gap in the totals, calling every row matched earns under 0.2."""
+    result = reconcile(books)
     statuses = {outcome.status for outcome in result.outcomes}
     return len(statuses) >= 4 and any(x.expected_minor != x.settled_minor for x in result.totals())
 

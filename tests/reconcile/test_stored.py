@@ -7,8 +7,8 @@ import fs_review
 from fs_review.core.errors import InputError
 from fs_review.core.spec import Spec
 from fs_review.core.task_files import write_task_file
-from fs_review.reconcile.books import Books, LedgerRow, Settlement
-from fs_review.reconcile.stored import open_stored, stored_task
+from fs_review.reconcile.books import Books, LedgerRow, Settlement, with_distinct_ids
+from fs_review.reconcile.stored import imported_tasks, open_stored, stored_task
 from tests.reconcile import solver
 from tests.reconcile.cases import EMPTY, QUICK, awkward_books
 
@@ -16,6 +16,7 @@ SPEC = Spec("spreadsheet-ops", "mine", id="x")
 
 
 def reopened(books):
+    books = Books(with_distinct_ids(books.ledger), with_distinct_ids(books.settlements))
     return open_stored(SPEC, json.loads(json.dumps(stored_task(books))))
 
 
@@ -72,15 +73,22 @@ def test_a_users_text_stays_text(text):
     ("books", "cause"),
     [
         (pair(0, 1), "no rows"),
-        (pair(1500, 0), "would list 3,001 items"),
         (Books(pair(1, 0).ledger * 100_001, []), "100,001 rows"),
-        (Books([LedgerRow("t", "r", 2**53, "USD")], []), "amounts sum past"),
+        (
+            Books([LedgerRow("t", "r", 2**53, "USD")], [Settlement("s", "r", 2**53, "USD")]),
+            "sum past",
+        ),
         (Books([LedgerRow("t", "r" * 501, 1, "USD")], []), "500 characters"),
     ],
 )
 def test_books_that_make_no_fair_task_are_refused(books, cause):
     with pytest.raises(InputError, match=cause):
-        stored_task(books)
+        list(imported_tasks(books, 1, 1))
+
+
+def test_a_report_too_long_to_write_is_refused():
+    with pytest.raises(InputError, match="would list 3,001 items"):
+        stored_task(pair(1500, 0))
 
 
 def test_another_kind_of_task_is_refused():
