@@ -163,3 +163,11 @@ def test_generated_sheets_give_their_own_key(run, tmp_path, level):
         files = [write_csv(tmp_path / f"{name}.csv", rows) for name, rows in sheets.items()]
         for pair in (files, [workbook, workbook]):
             assert run("reconcile", *pair, "--json").json == task.answer
+
+
+def test_the_manuals_commands_and_output(run, examples, monkeypatch):
+    monkeypatch.chdir(examples.parent)
+    manual = (examples.parent / "docs" / "reconcile.md").read_text("utf-8")
+    commands, output = re.findall(r"```\w*\n(.*?)```", manual, re.DOTALL)
+    summary, report = (run(*command.split()[1:]) for command in commands.splitlines())
+    assert output in summary.out and len(report.json["exceptions"]) == 6
