@@ -92,7 +92,7 @@ def test_row_count_and_signed_totals(name):
     file = read_file(str(EXPORTS / name), Settings("settlement", **options))
     for row in file.rows:
         found[row.currency] += row.amount
-    assert len(file.rows) == len(entries)
+    assert len(file.rows) == len(entries) and not file.doubts
     assert dict(found) == dict(expected)
     with_content = sum(bool(line.strip(",")) for line in lines)
     assert len(file.rows) + len(file.skipped) + 1 == with_content

@@ -211,6 +211,7 @@ def test_every_documented_type_is_known():
         f"{TOP}|Total,@130.00,|A1,100.00,USD|A2,30.00,USD",
         f"{TOP}|A1,100.00,USD|Subtotal,100.00,|A2,30.00,USD|Subtotal,@30.00,|Total,130.00,",
         f"{TOP}|Opening balance,5.00,|A1,100.00,USD|A2,30.00,USD|Closing balance,@135.00,",
+        f"{TOP}|Balance at end,135.00,|A1,100.00,USD|A2,30.00,USD|Balance at start,@5.00,",
         f"{TOP},status|A1,100.00,USD,paid|A2,30.00,USD,paid|A3,1.00,USD,failed|Total,@131.00,,",
         f"{TOP},type|A1,100.00,USD,|A2,30.00,USD,|,-9.00,EUR,fee|Total,@130.00,USD|Total,-9.00,EUR",
         "reference,debit,credit,currency|A1,,100.00,USD|A2,,30.00,USD|Total,0.00,@130.00,",

@@ -24,7 +24,8 @@ _TOTAL_WORDS = re.compile(
     re.IGNORECASE,
 )
 BALANCE_WORDS = re.compile(
-    r"(opening|closing|beginning|ending|starting|previous) balance\b.*"
+    r"(opening|closing|beginning|ending|starting|previous|final) (balance|saldo|solde)\b.*"
+    r"|balance:?|balance (at|as|on)\b.*|(saldo|solde)(:| (a[uml]|per|initial|inicial|final)\b.*)?"
     r"|(balance )?(brought|carried) forward|balance [bc]/?[fd]",
     re.IGNORECASE,
 )
