@@ -153,7 +153,7 @@ def _length(text: str) -> tuple[int | None, int | None]:
         count = _COUNTS.get(counted[1]) or int(counted[1])
         return count if counted[2] == "month" else round(count * 12 / 52), None
     words = {
-        r"half[ -]year": 6,
+        r"half[ -]year|first half": 6,
         r"\bquarter": 3,
         r"\bmonth end": 1,
         r"\byears? (end|to (?!date))": 12,

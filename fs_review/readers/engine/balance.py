@@ -93,18 +93,31 @@ def _give_unnamed_totals(draft: Draft) -> None:
         for role in (roles.TOTAL_ASSETS, roles.TOTAL_LIABILITIES, roles.TOTAL_EQUITY):
             if roles.line_in(role) in labels.meanings(entry.heading) and not draft.with_role(role):
                 entry.line.role = role
-    if draft.with_role(roles.TOTAL_CLAIMS) or draft.with_role(roles.NET_ASSETS):
+    assets, claims = draft.with_role(roles.TOTAL_ASSETS), draft.with_role(roles.TOTAL_CLAIMS)
+    if (assets and claims) or draft.with_role(roles.NET_ASSETS):
         return
-    assets, last = draft.with_role(roles.TOTAL_ASSETS), draft.amounts[-1]
-    if not assets and len(bare) == 2:
-        between = draft.entries[int(bare[0].place) : int(bare[1].place)]
-        assets, claims = bare[::-1] if any(x.means("total_assets") for x in between) else bare
-        assets.line.role, claims.line.role = roles.TOTAL_ASSETS, roles.TOTAL_CLAIMS
-    elif assets and last.place > assets.place + 2 and not last.line.role:
-        is_equal = fit_lines(assets.line, [(1, last.line)]).tied and not last.means("total_assets")
+    last = draft.amounts[-1]
+    known = assets or claims or last
+    # The other side is a total that equals this one in some column.
+    free = [x for x in draft.amounts if (x.is_total or x is last) and not x.line.role]
+    equal = [x for x in free if fit_lines(known.line, [(1, x.line)]).tied]
+    if assets:
+        equal = [x for x in equal if x.place > known.place + 2 and not x.means("total_assets")]
         closes_claims = draft.with_role(roles.TOTAL_EQUITY) or not _OWED.search(last.heading)
-        if is_equal or (last in bare and closes_claims):
-            last.line.role = roles.TOTAL_CLAIMS
+        sides = [
+            assets,
+            *(equal or [x for x in bare if x is last and x in free and closes_claims])[-1:],
+        ]
+    else:
+        sides = (
+            bare
+            if len(bare) == 2
+            else [*[x for x in equal if x.place < known.place - 2][-1:], known]
+        )
+        between = draft.entries[int(sides[0].place) : int(sides[-1].place)]
+        sides = sides[::-1] if any(entry.means("total_assets") for entry in between) else sides
+    if len(sides) == 2 and (known.is_total or known is not last):
+        sides[0].line.role, sides[1].line.role = roles.TOTAL_ASSETS, roles.TOTAL_CLAIMS
 
 
 def _pin_totals(draft: Draft, totals: list[Entry]) -> None:

@@ -40,7 +40,11 @@ def read_cash_flows(draft: Draft) -> None:
         # "Cash at 1 January" and "Cash at 31 December", or "Beginning cash" and just "Cash".
         dated = [x for x in rest if x.key.startswith("cash") and read_period(x.line.label).month]
         openings = (openings or dated)[:1]
-        closings = closings or dated[1:2] or [x for x in rest[-1:] if openings and x.means("cash")]
+        closings = (
+            closings
+            or [x for x in dated if x not in openings]
+            or [x for x in rest[-1:] if openings and x.means("cash")]
+        )
         closings = [entry for entry in closings if entry not in openings][:1]
     changes = [x for x in rest if x.means("net_change") and x.place > last_section]
     changes = [x for x in changes if x not in (*openings, *closings) and not _PART.search(x.key)]

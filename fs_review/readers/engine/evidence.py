@@ -63,11 +63,10 @@ def withhold_unproved(statements: Statements, drafts: list[Draft]) -> None:
         if home and other and (tie.kind in _BY_TAG or not (is_sum or home.draft.is_tagged)):
             groups.setdefault((tie.kind, home.role, other.role), []).append(tie)
     # Most real flows part from the balances behind them. A set shows whether its own are meant to.
-    traced = [
-        is_finding(x) for (kind, _, _), ties in groups.items() if kind in _TRACED for x in ties
-    ]
-    every = [is_finding(tie) for ties in groups.values() for tie in ties]
+    traced = [is_finding(x) for ties in groups.values() for x in ties if x.kind in _TRACED]
+    is_group = any("consolidated" in draft.table.title.lower() for draft in drafts)
     is_traced = 2 * sum(traced) <= len(traced) + 1
+    every = [is_finding(tie) for ties in groups.values() for tie in ties]
     is_well_tied = len(every) >= _MANY_TIES and 4 * sum(every) <= len(every)
     workings = Workings(statements)
     for (kind, _, _), ties in groups.items():
@@ -80,6 +79,8 @@ def withhold_unproved(statements: Statements, drafts: list[Draft]) -> None:
         is_slip = home.draft.source is other.draft.source is Source.TYPED
         is_slip &= is_carried or (is_well_tied and periods[0] <= 2)
         is_unlike = not is_slip and _is_unlike(kind, home, other, *periods)
+        if is_group and periods[0] == periods[1] and not home.draft.is_tagged:
+            is_unlike |= kind not in ("cash_mismatch", "net_income_mismatch")
         if broken and (is_unlike or (kind in _TRACED and not is_traced)):
             _withdraw(ties)
             statements.unplaced.append(
@@ -88,7 +89,7 @@ def withhold_unproved(statements: Statements, drafts: list[Draft]) -> None:
             )
             continue
         for tie in broken if not home.draft.is_tagged else ():
-            if excuse := _excuse(tie, homes, drafts):
+            if excuse := _excuse(tie, homes, drafts, is_group):
                 _withdraw([tie])
                 statements.unplaced.append(
                     f"{workings.place(tie.subject)} is {format_number(size(tie.gap()))} from"
@@ -105,24 +106,26 @@ def _is_unlike(kind: str, home: _Home, other: _Home, broken: int, compared: int)
     """One wrong figure leaves the other periods agreeing, and so stays a finding."""
     sources = {home.draft.source, other.draft.source}
     is_core = other.role in (roles.RETAINED_EARNINGS, roles.TOTAL_EQUITY, roles.CASH)
-    if Source.DIGEST in sources or (Source.RENDERED in sources and not (is_core and broken == 1)):
-        return True
-    if broken > 2 and Source.TAGGED not in sources:
+    if sources & {Source.DIGEST, Source.RENDERED} or (broken > 2 and Source.TYPED in sources):
         return True
     least = 1 if kind in ("equity_balance_mismatch", "oci_mismatch") and not is_core else 2
     return broken >= least and 2 * broken > compared
 
 
-def _excuse(tie: Tie, homes: dict[Figure | None, _Home], drafts: list[Draft]) -> str | None:
+def _excuse(
+    tie: Tie, homes: dict[Figure | None, _Home], drafts: list[Draft], is_group: bool
+) -> str | None:
     home, other, gap = homes[tie.subject], homes[tie.counterpart], tie.gap()
     if tie.kind == "cash_mismatch":
         # Restricted cash that no line shows is among the other assets.
         at = other.draft.table.columns.index(other.column)
         assets = other.draft.with_role(roles.TOTAL_ASSETS)
         most = assets and assets.line.figures[at]
-        is_named = re.search("restricted|held for sale", home.line.label.lower())
+        is_named = any(re.search("restricted|held for sale", x.key) for x in home.draft.entries)
         if is_named and len(tie.expected) == 1 and most and 0 < gap <= most.value:
             return "the cash flows include restricted cash that no line shows"
+    if tie.per and is_group and 50 * size(gap) <= size(tie.subject.value):
+        return "unvested shares take a small part of a group's profit and dividends"
     if tie.kind not in _EXCUSES:
         return None
     pattern, kind, reason = _EXCUSES[tie.kind]

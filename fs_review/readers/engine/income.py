@@ -90,7 +90,10 @@ def _give_profit(draft: Draft) -> Entry | None:
     """Returns the parent's profit, which is the whole unless other owners share it."""
     whole, parent = (next(iter(draft.having(x)), None) for x in ("net_income", "parent_income"))
     minority = [entry for entry in draft.having("nci_income") if entry not in (whole, parent)]
-    if not parent and (minority or not whole):
+    if whole and not minority and not draft.is_tagged:
+        # What is left for common shares after preferred dividends is no parent's share.
+        parent = None
+    elif not parent and (minority or not whole):
         parent = next(iter(draft.having("common_income")), None)
     if not whole and not parent:
         whole = next(reversed(draft.having("continuing_income")), None)

@@ -41,7 +41,7 @@ _RETAINED = (
     r"|profit and loss (?:account|reserve))"
 )
 _EQUITY = (
-    rf"(?:(?:{_HOLDERS} )?(?:equit(?:y|ies)|deficit)|{_HOLDERS} (?:funds|capital|investment)"
+    rf"(?:(?:{_HOLDERS} )?(?:equit(?:y|ies)|defici(?:t|ency))|{_HOLDERS} (?:funds|capital|investment)"
     r"|capital and reserves|net position|fund balances?|net worth)"
 )
 _FIXED = (
@@ -135,7 +135,7 @@ _LINES = {
     "total_liabilities_and_equity": (
         r"(total (for |of )?)?(liab(ilit(y|ies))? (?!(.* )?(to|for|less) )(.* )?"
         rf"({_EQUITY}|capital|net assets|funds|earnings|se|oe)"
-        r"|(.* )?(equity|capital|funds) (and )?liabilit(y|ies))( total)?|total l and s?e"
+        r"|(.* )?(equity|capital\w*|funds) (and )?liabilit(y|ies))( total)?|total l and s?e"
     ),
     "total_equity": (
         rf"total (for )?(.* )?{_EQUITY}( attributable .*)?|{_EQUITY}( total| attributable .*)?"
@@ -199,13 +199,13 @@ _LINES = {
         r"(total (for )?)?(net |operating )*(revenues?|sales|turnover)( net)?"
         r"|total (for )?(trading )?income"
     ),
-    "gross_profit": r"gross (profit|margin|income|loss)",
+    "gross_profit": r"(total )?gross (profit|margin|income|loss)",
     "operating_profit": (
-        rf"(net )?(operating|ordinary) {_PROFIT}|{_PROFIT} from operations|ebit"
+        rf"(net |total )?((operating|ordinary) {_PROFIT}|{_PROFIT} from operations?)|ebit"
         rf"|{_PROFIT} before interest and tax\w*"
     ),
     "pretax": (
-        rf"(net )?{_PROFIT}( on ordinary activities| from continuing operations)? before"
+        rf"(net |total )?{_PROFIT}( on ordinary activities| from continuing operations)? before"
         rf" (provision for )?(income )?tax\w*( expense)?|pre ?tax {_PROFIT}|ebt|pbt"
     ),
     "running_profit": (

@@ -86,7 +86,8 @@ def best_sums(draft: Draft, entries: list[Entry]) -> list[Sum]:
 class _Search:
     def __init__(self, draft: Draft, entries: list[Entry]) -> None:
         self.subtracts = draft.kind in ("income", "comprehensive")
-        self.may_reverse = self.subtracts or draft.source is Source.RENDERED
+        is_unsigned = draft.kind == "cash_flow" and sum(entry.lowers for entry in entries) > 2
+        self.may_reverse = self.subtracts or is_unsigned or draft.source is Source.RENDERED
         self.is_tagged = draft.is_tagged
         columns = sorted(
             range(len(draft.table.columns)),

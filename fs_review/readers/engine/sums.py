@@ -29,7 +29,6 @@ _DEDUCTED = re.compile(
 # An abridged statement shows just the lines that other statements tie to.
 _KEY_LINES = ("cash", "retained_earnings", "revenue", "net_income")
 _MOST_COLUMNS = 30
-_CONVINCING_DIGITS = 8
 
 
 def read_labels(draft: Draft) -> None:
@@ -166,7 +165,7 @@ def _is_meant(draft: Draft, found: Sum, terms: Terms, is_confirmed: bool) -> boo
         is_latest = fit(stated, parts, signs).failed == failed
         return draft.kind == "balance" and is_latest and tied >= (1 if total.is_total else 3)
     if draft.source is Source.RENDERED:
-        return draft.kind != "equity" and failed == 1 and tied > 0
+        return draft.kind != "equity" and failed == 1 and digits > (2 if total.totality else 7)
     # A forecast may give a total and only some of its lines.
     has_holes = any(not all(part.figures) for _, part in terms) and len(draft.table.columns) > 3
     has_holes &= all(column.period for column in draft.table.columns)
@@ -174,7 +173,7 @@ def _is_meant(draft: Draft, found: Sum, terms: Terms, is_confirmed: bool) -> boo
         return bool(total.formula) and not tied and not has_holes
     if tied:
         is_likely = is_named or is_confirmed or total.totality > Totality.UNKNOWN
-        return is_likely or bool(total.formula) or (tied > failed and digits > _CONVINCING_DIGITS)
+        return is_likely or bool(total.formula) or tied > 2 * failed
     if total.formula:
         return True
     if all(part.means(*_KEY_LINES) or part.is_result for part in found.parts) or is_roll:

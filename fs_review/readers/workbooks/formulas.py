@@ -29,6 +29,7 @@ _FUNCTIONS: dict[str, Callable[[list[float]], float]] = {
     "MAX": max,
     "AVERAGE": fmean,
     "ABS": lambda values: abs(values[0]),
+    "ROUND": lambda values: round(values[0] * (1 + 1e-15), int(values[1])),
     "SUBTOTAL": lambda values: sum(values[1:]),
 }
 

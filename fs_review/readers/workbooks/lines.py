@@ -16,6 +16,10 @@ _NO_MONEY = re.compile(
     r"per (\w+ )?share|\beps\b|\bdps\b|weighted average|number of|shares outstanding|headcount"
     r"|\b(ratio|growth|rate|days|number|yoy)$|^days\b|^(basic|diluted)( and diluted)?( shares)?$"
 )
+_SAYS_NO_MONEY = re.compile(
+    r"(?<![\d ])\s*%|^%|\((in )?shares\)|\(in \w+ per \w+\)|, shares( at |\D*$)"
+)
+_COUNTS = re.compile(r"^(number of )?(common |ordinary )?shares\b(?! capital)|share activity")
 _MEMO = re.compile(r"(of which|thereof|memo|check|difference|free cash ?flow)\b.*|.* check")
 _BALANCE = re.compile(r"(balances?|(as )?(at|of))\b.*|.* (balances? )?(as of|at) .*\d.*|.* balance")
 # As in "J. Smith, Capital, January 1".
@@ -41,17 +45,19 @@ def _is_money(entry: Entry, row: Row, kind: str) -> bool:
     is_ratio = entry.key.endswith("margin") and largest <= 1
     if is_ratio or 2 * sum(cell.is_percentage for cell in cells) > len(cells):
         return False
-    if re.search(
-        r"(?<![\d ])\s*%|^%|\((in )?shares\)|\(in \w+ per \w+\)|, shares( at |\D*$)", label
-    ):
+    if _SAYS_NO_MONEY.search(label):
         return False
     # "Dividends ($0.50 per share)" and "Common stock, $1 par value per share" are amounts.
     is_amount = re.search(r"\d.* per (\w+ )?share|per (\w+ )?share.*\d\.\d|par value", label)
+    is_amount = is_amount or (kind == "balance" and re.search(r"\d.* shares", label))
     if is_amount or (kind != "income" and "dividend" in label and largest >= 100):
         return True
-    is_under = re.search(r"per (\w+ )?share|weighted average", entry.heading)
+    is_under = kind == "income" and re.search(r"per (\w+ )?share|weighted average", entry.heading)
     is_short = len(entry.key.split()) <= 3 and not entry.is_total and not entry.means("net_income")
-    return not (_NO_MONEY.search(entry.key) or (is_under and is_short))
+    is_count = kind == "equity" and _COUNTS.search(entry.heading)
+    return not (
+        _NO_MONEY.search(entry.key) or is_count or (is_under and (is_short or largest < 50))
+    )
 
 
 def _further_meanings(entry: Entry, kind: str) -> set[str]:

@@ -75,7 +75,9 @@ class Calendar:
         seen = set()
         for at, column in enumerate(draft.table.columns):
             key, end, wording = labels.plain(headers[at]), ends[at], wordings[at]
-            months = wording.months or (12 if wording.year and not wording.month else usual)
+            months = wording.months or (
+                12 if usual == gap and wording.year and not wording.month else usual
+            )
             if end is None and at in draft.total_columns and days:
                 end, months = days[-1], months_between(days[0], days[-1]) + months
             elif end is None and (
