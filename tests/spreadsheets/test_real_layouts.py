@@ -39,7 +39,7 @@ CASES = {
         UNBALANCED,
     ),
     "two languages": (
-        "Statement of financial position\n,2024,2023\nKas,1250,910,Cash\nPiutang,3410,3105,Debtors\n"
+        "Statement of financial position\n,2024,2023\nKas,1250,910,Cash\nStok,3410,3105,Stocks\n"
         "Jumlah aset,4660,4015,Total assets\nJumlah liabilitas,2140,1990,Total liabilities\n"
         "Jumlah ekuitas,2520,2025,Total equity\n",
         3410,
@@ -86,8 +86,8 @@ CASES = {
     "EDGAR's, with a class of stock after the last total": (
         'Balance Sheets - USD ($),"Dec. 31, 2024","Dec. 31, 2023"\nCash,1250,910\nStock,3410,3105\n'
         "Total assets,4660,4015\nTotal liabilities,2140,1990\nPaid-in capital,900,900\n"
-        "Retained earnings,1603,1108\nTotal equity,2520,2025\nTotal liabilities and equity,4660,4015\n"
-        "Class A\nCommon stock,17,17\n",
+        "Retained earnings,1603,1108\nTotal equity,2520,2025\n"
+        "Total liabilities and equity,4660,4015\nClass A\nCommon stock,17,17\n",
         1603,
         CASTING,
     ),

@@ -41,8 +41,8 @@ _RETAINED = (
     r"|profit and loss (?:account|reserve))"
 )
 _EQUITY = (
-    rf"(?:(?:{_HOLDERS} )?(?:equit(?:y|ies)|defici(?:t|ency))|{_HOLDERS} (?:funds|capital|investment)"
-    r"|capital and reserves|net position|fund balances?|net worth)"
+    rf"(?:(?:{_HOLDERS} )?(?:equit(?:y|ies)|defici(?:t|ency))"
+    rf"|{_HOLDERS} (?:funds|capital|investment)|capital and reserves|net position|fund balances?|net worth)"
 )
 _FIXED = (
     r"(?:property(?: plant)? and equipment|property plant equipment|pp ?(?:and )?e"

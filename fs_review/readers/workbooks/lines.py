@@ -49,7 +49,7 @@ def _is_money(entry: Entry, row: Row, kind: str) -> bool:
         return False
     # "Dividends ($0.50 per share)" and "Common stock, $1 par value per share" are amounts.
     is_amount = re.search(r"\d.* per (\w+ )?share|per (\w+ )?share.*\d\.\d|par value", label)
-    is_amount = is_amount or (kind == "balance" and re.search(r"\d.* shares", label))
+    is_amount = is_amount or (re.search(r"\d.* shares", label) if kind == "balance" else None)
     if is_amount or (kind != "income" and "dividend" in label and largest >= 100):
         return True
     is_under = kind == "income" and re.search(r"per (\w+ )?share|weighted average", entry.heading)

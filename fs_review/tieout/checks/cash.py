@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout import roles
 from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts
 from fs_review.tieout.checks.tie import Tie, negated
@@ -20,17 +21,17 @@ WORKING_LIABILITIES = ("payables", "accrued", "deferred_revenue", "tax_payable")
 def cash_mismatch(facts: Facts) -> Iterator[Tie]:
     """`cash_bridge.other` is any line, anywhere, that the cash-flow total counts besides cash."""
     for day, stated in facts.balances("cash_flow"):
-        if cash := facts.at("balance.cash", day):
-            other = facts.at("cash_bridge.other", day)
-            restricted = facts.at("balance.restricted_cash", day)
+        if cash := facts.at(roles.CASH, day):
+            other = facts.at(roles.OTHER_CASH, day)
+            restricted = facts.at(roles.RESTRICTED_CASH, day)
             if other or not restricted:
                 yield Tie(stated, cash + other)
             if restricted:
                 yield Tie(stated, cash + restricted)
-        if bridged := facts.at("cash_bridge.total", day):
+        if bridged := facts.at(roles.CASH_BRIDGE_TOTAL, day):
             yield Tie(stated, bridged)
-    yield from facts.agree("cash_bridge.cash", "balance.cash")
-    yield from facts.agree("cash_bridge.other", "balance.restricted_cash")
+    yield from facts.agree(roles.CASH_BRIDGE_CASH, roles.CASH)
+    yield from facts.agree(roles.OTHER_CASH, roles.RESTRICTED_CASH)
 
 
 @check(
@@ -52,9 +53,9 @@ def working_capital_mismatch(facts: Facts) -> Iterator[Tie]:
     needs="dividends paid, dividends declared and any dividends payable",
 )
 def dividends_mismatch(facts: Facts) -> Iterator[Tie]:
-    for period, paid in facts["cash_flow.dividends"].items():
-        declared = facts.during("equity.dividends:retained_earnings", period)
-        fall = facts.less_rise("balance.dividends_payable", period)
+    for period, paid in facts[roles.CASH_FLOW_DIVIDENDS].items():
+        declared = facts.during(roles.within(roles.EQUITY_DIVIDENDS, "retained_earnings"), period)
+        fall = facts.less_rise(roles.DIVIDENDS_PAYABLE, period)
         if declared and fall is not None:
             yield Tie(negated(paid), negated(declared) + fall)
 
@@ -65,7 +66,7 @@ def dividends_mismatch(facts: Facts) -> Iterator[Tie]:
     needs="depreciation in two of the cash flows, the income statement and a fixed-asset note",
 )
 def depreciation_mismatch(facts: Facts) -> Iterator[Tie]:
-    return facts.agree("cash_flow.depreciation", "depreciation.charge", "income.depreciation")
+    return facts.agree(roles.CASH_FLOW_DEPRECIATION, roles.DEPRECIATION_CHARGE, roles.DEPRECIATION)
 
 
 @check(
@@ -74,9 +75,9 @@ def depreciation_mismatch(facts: Facts) -> Iterator[Tie]:
     needs="purchases of fixed assets in the cash flows, and additions in a note",
 )
 def capex_mismatch(facts: Facts) -> Iterator[Tie]:
-    for period, paid in facts["cash_flow.capex"].items():
-        additions = facts.during("cost.additions", period)
-        fall = facts.less_rise("balance.capex_payable", period)
+    for period, paid in facts[roles.CASH_FLOW_CAPEX].items():
+        additions = facts.during(roles.COST_ADDITIONS, period)
+        fall = facts.less_rise(roles.CAPEX_PAYABLE, period)
         if additions and fall is not None:
             yield Tie(negated(paid), additions + fall)
 
@@ -86,8 +87,8 @@ def capex_mismatch(facts: Facts) -> Iterator[Tie]:
     needs="borrowings in the cash flows, and a roll-forward of debt",
 )
 def borrowings_mismatch(facts: Facts) -> Iterator[Tie]:
-    yield from facts.agree("cash_flow.debt_raised", "debt.raised")
-    yield from facts.agree("cash_flow.debt_repaid", "debt.repaid")
+    yield from facts.agree(roles.CASH_FLOW_DEBT_RAISED, roles.DEBT_RAISED)
+    yield from facts.agree(roles.CASH_FLOW_DEBT_REPAID, roles.DEBT_REPAID)
 
 
 @check(

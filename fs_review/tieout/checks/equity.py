@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout import roles
 from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts
 from fs_review.tieout.checks.tie import Tie
@@ -14,14 +15,17 @@ from fs_review.tieout.checks.tie import Tie
     needs="net income on the income statement and on another statement",
 )
 def net_income_mismatch(facts: Facts) -> Iterator[Tie]:
-    whole = ["cash_flow.net_income", "comprehensive.net_income", "equity.net_income"]
-    parent = ["equity.net_income:retained_earnings", "equity.net_income:parent_equity"]
-    if facts["income.parent_income"]:
-        yield from facts.agree(*whole, "income.net_income")
-        yield from facts.agree(*parent, "cash_flow.parent_income", "income.parent_income")
-        yield from facts.agree("equity.net_income:nci", "income.nci_income")
+    whole = [roles.CASH_FLOW_NET_INCOME, roles.COMPREHENSIVE_NET_INCOME, roles.EQUITY_NET_INCOME]
+    parent = [
+        roles.within(roles.EQUITY_NET_INCOME, "retained_earnings"),
+        roles.within(roles.EQUITY_NET_INCOME, "parent_equity"),
+    ]
+    if facts[roles.PARENT_INCOME]:
+        yield from facts.agree(*whole, roles.NET_INCOME)
+        yield from facts.agree(*parent, roles.CASH_FLOW_PARENT_INCOME, roles.PARENT_INCOME)
+        yield from facts.agree(roles.within(roles.EQUITY_NET_INCOME, "nci"), roles.NCI_INCOME)
     else:
-        yield from facts.agree(*whole, *parent, "income.net_income")
+        yield from facts.agree(*whole, *parent, roles.NET_INCOME)
 
 
 @check(
@@ -31,8 +35,8 @@ def net_income_mismatch(facts: Facts) -> Iterator[Tie]:
 )
 def equity_balance_mismatch(facts: Facts) -> Iterator[Tie]:
     """The column with component NAME goes with the line whose role is `balance.NAME`."""
-    for role in facts.starting_with("equity.closing"):
-        component = role.removeprefix("equity.closing")
+    for role in facts.starting_with(roles.CLOSING_EQUITY):
+        component = role.removeprefix(roles.CLOSING_EQUITY)
         face = f"balance.{component[1:] or 'total_equity'}"
         for day, stated in facts.balances("equity", component):
             if expected := facts.at(face, day):
@@ -57,9 +61,9 @@ def opening_balance_mismatch(facts: Facts) -> Iterator[Tie]:
     needs="net income attributed to the parent and to non-controlling interests",
 )
 def profit_attribution_error(facts: Facts) -> Iterator[Tie]:
-    for period, parent in facts["income.parent_income"].items():
-        minority = facts.during("income.nci_income", period)
-        if minority and (whole := facts.during("income.net_income", period)):
+    for period, parent in facts[roles.PARENT_INCOME].items():
+        minority = facts.during(roles.NCI_INCOME, period)
+        if minority and (whole := facts.during(roles.NET_INCOME, period)):
             yield Tie(parent + minority, whole)
 
 
@@ -69,4 +73,4 @@ def profit_attribution_error(facts: Facts) -> Iterator[Tie]:
     needs="other comprehensive income in its own statement and in the statement of equity",
 )
 def oci_mismatch(facts: Facts) -> Iterator[Tie]:
-    return facts.agree("comprehensive.other", "equity.oci", "equity.oci:aoci")
+    return facts.agree(roles.OCI, roles.EQUITY_OCI, roles.within(roles.EQUITY_OCI, "aoci"))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import combinations
 
+from fs_review.tieout import roles
 from fs_review.tieout.checks.tie import Tie
 from fs_review.tieout.model import Line, Period, Statements, Table, Term
 
@@ -57,9 +58,9 @@ class Facts:
     def starting_with(self, prefix: str) -> list[str]:
         return [role for role in self.by_role if role.startswith(prefix)]
 
-    def agree(self, *roles: str) -> Iterator[Tie]:
+    def agree(self, *names: str) -> Iterator[Tie]:
         """Tie every pair, so that whichever two an auditor compares, the gap is in the key."""
-        printed = [self.by_role[role] for role in roles if role in self.by_role]
+        printed = [self.by_role[role] for role in names if role in self.by_role]
         for first, second in combinations(printed, 2):
             for period, stated in first.items():
                 if expected := second.get(period):
@@ -88,9 +89,9 @@ def _family(role: str) -> str:
     if role.startswith("published."):
         # Last year's statements are a reference, and are not under review.
         return "published"
-    if role in ("cash_flow.net_change", "cash_flow.closing"):
+    if role in (roles.CASH_CHANGE, roles.CLOSING_CASH):
         return "cash"
-    if role.startswith("equity.closing"):
+    if role.startswith(roles.CLOSING_EQUITY):
         return "equity"
     return "note" if role.endswith(".closing") else "cast"
 

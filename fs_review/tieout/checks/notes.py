@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout import roles
 from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts
 from fs_review.tieout.checks.tie import Tie
 
 _NOTE_AND_FACE = (
-    ("receivables.net", "balance.receivables"),
-    ("inventory.total", "balance.inventory"),
-    ("fixed_assets.net", "balance.fixed_assets"),
-    ("tax.total", "income.tax"),
-    ("tax.deferred", "cash_flow.deferred_tax"),
-    ("tax_rate.total", "income.tax"),
-    ("tax_rate.pretax", "income.pretax"),
+    (roles.RECEIVABLES_NET, roles.RECEIVABLES),
+    (roles.INVENTORY_TOTAL, roles.INVENTORY),
+    (roles.NET_FIXED_ASSETS, roles.FIXED_ASSETS),
+    (roles.TAX_TOTAL, roles.TAX),
+    (roles.TAX_DEFERRED, roles.CASH_FLOW_DEFERRED_TAX),
+    (roles.TAX_RATE_TOTAL, roles.TAX),
+    (roles.TAX_RATE_PRETAX, roles.PRETAX),
 )
 
 
@@ -26,9 +27,9 @@ _NOTE_AND_FACE = (
 def note_to_face_mismatch(facts: Facts) -> Iterator[Tie]:
     for note, face in _NOTE_AND_FACE:
         yield from facts.agree(note, face)
-    maturities = [(period.end, terms) for period, terms in facts["maturities.total"].items()]
+    maturities = [(period.end, terms) for period, terms in facts[roles.MATURITIES_TOTAL].items()]
     for day, stated in (*facts.balances("debt"), *maturities):
-        if debt := facts.at("balance.current_debt", day) + facts.at("balance.long_term_debt", day):
+        if debt := facts.at(roles.CURRENT_DEBT, day) + facts.at(roles.LONG_TERM_DEBT, day):
             yield Tie(stated, debt)
 
 
@@ -38,7 +39,7 @@ def note_to_face_mismatch(facts: Facts) -> Iterator[Tie]:
 )
 def allowance_mismatch(facts: Facts) -> Iterator[Tie]:
     for day, stated in facts.balances("allowance"):
-        if deducted := facts.at("receivables.allowance", day):
+        if deducted := facts.at(roles.ALLOWANCE, day):
             yield Tie(stated, deducted)
 
 
@@ -48,10 +49,10 @@ def allowance_mismatch(facts: Facts) -> Iterator[Tie]:
     needs="a maturity analysis of debt",
 )
 def debt_maturity_mismatch(facts: Facts) -> Iterator[Tie]:
-    for period, stated in facts["maturities.total"].items():
-        if closing := facts.ending("debt.closing", period.end):
+    for period, stated in facts[roles.MATURITIES_TOTAL].items():
+        if closing := facts.ending(roles.DEBT_CLOSING, period.end):
             yield Tie(stated, closing)
-    yield from facts.agree("maturities.first_year", "balance.current_debt")
+    yield from facts.agree(roles.MATURITIES_FIRST_YEAR, roles.CURRENT_DEBT)
 
 
 @check(
@@ -59,4 +60,4 @@ def debt_maturity_mismatch(facts: Facts) -> Iterator[Tie]:
     needs="a tax note with a rate reconciliation",
 )
 def tax_reconciliation_mismatch(facts: Facts) -> Iterator[Tie]:
-    return facts.agree("tax_rate.total", "tax.total")
+    return facts.agree(roles.TAX_RATE_TOTAL, roles.TAX_TOTAL)

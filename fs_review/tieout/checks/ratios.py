@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout import roles
 from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts
 from fs_review.tieout.checks.tie import Tie
@@ -20,7 +21,7 @@ def _ratios(facts: Facts, role: str, of: str, per: str, times: int = 1) -> Itera
     needs="earnings per share with the profit and share counts behind it",
 )
 def eps_error(facts: Facts) -> Iterator[Tie]:
-    profit = "income.parent_income" if facts["income.parent_income"] else "income.net_income"
+    profit = roles.PARENT_INCOME if facts[roles.PARENT_INCOME] else roles.NET_INCOME
     for basis in ("basic", "diluted"):
         yield from _ratios(facts, f"income.{basis}_eps", profit, f"income.{basis}_shares")
 
@@ -31,8 +32,8 @@ def eps_error(facts: Facts) -> Iterator[Tie]:
     needs="dividends per share with the dividends and share count behind it",
 )
 def dividends_per_share_error(facts: Facts) -> Iterator[Tie]:
-    declared = "equity.dividends:retained_earnings"
-    return _ratios(facts, "income.dividends_per_share", declared, "income.basic_shares", -1)
+    declared = roles.within(roles.EQUITY_DIVIDENDS, "retained_earnings")
+    return _ratios(facts, roles.DIVIDENDS_PER_SHARE, declared, roles.BASIC_SHARES, -1)
 
 
 @check(
@@ -40,4 +41,6 @@ def dividends_per_share_error(facts: Facts) -> Iterator[Tie]:
     needs="a rate reconciliation with an effective tax rate",
 )
 def tax_rate_error(facts: Facts) -> Iterator[Tie]:
-    return _ratios(facts, "tax_rate.effective", "tax_rate.total", "tax_rate.pretax", 100)
+    return _ratios(
+        facts, roles.EFFECTIVE_TAX_RATE, roles.TAX_RATE_TOTAL, roles.TAX_RATE_PRETAX, 100
+    )

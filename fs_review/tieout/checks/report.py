@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fs_review.tieout import roles
 from fs_review.tieout.checks.check import check
 from fs_review.tieout.checks.facts import Facts
 from fs_review.tieout.checks.tie import Tie, negated
@@ -35,10 +36,10 @@ def comparative_mismatch(facts: Facts) -> Iterator[Tie]:
     needs="a segment note",
 )
 def segment_mismatch(facts: Facts) -> Iterator[Tie]:
-    yield from facts.agree("segments.revenue", "income.revenue")
-    yield from facts.agree("segments.operating_profit", "income.operating_profit")
-    for period, stated in facts["segments.assets"].items():
-        if assets := facts.at("balance.total_assets", period.end):
+    yield from facts.agree(roles.SEGMENTS_REVENUE, roles.REVENUE)
+    yield from facts.agree(roles.SEGMENTS_OPERATING_PROFIT, roles.OPERATING_PROFIT)
+    for period, stated in facts[roles.SEGMENTS_ASSETS].items():
+        if assets := facts.at(roles.TOTAL_ASSETS, period.end):
             yield Tie(stated, assets)
 
 

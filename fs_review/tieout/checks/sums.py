@@ -25,8 +25,8 @@ def _sums(facts: Facts, family: str) -> Iterator[tuple[Line, Column, Tie]]:
 
 
 def _is_retained_earnings(line: Line, column: Column) -> bool:
-    return (
-        column.component == "retained_earnings" or line.role == "equity.closing:retained_earnings"
+    return column.component == "retained_earnings" or line.role == roles.within(
+        roles.CLOSING_EQUITY, "retained_earnings"
     )
 
 
