@@ -14,7 +14,7 @@ from fs_review.tieout.model import Figure, Line
 Series = Sequence[tuple[float, float] | None]
 Signs = tuple[int, ...]
 
-_FLOAT_NOISE = 1e-13
+FLOAT_NOISE = 1e-13
 
 
 class Fit(NamedTuple):
@@ -51,7 +51,7 @@ def fit(total: Series, parts: Sequence[Series], signs: Signs, grain: float = 1) 
                 steps += term[1]
                 size = max(size, abs(term[0]))
         gap = abs(gap)
-        if gap > steps / 2 + size * _FLOAT_NOISE:
+        if gap > steps / 2 + size * FLOAT_NOISE:
             failed += 1
             miss += min(1.0, gap / size)
         elif size:
@@ -81,7 +81,7 @@ def tying_flips(total: Series, parts: Sequence[Series], signs: Signs, count: int
         # Reversing a term moves the sum by twice its value.
         wanted = (sum(values) - stated[0]) / 2
         slack = (stated[1] + sum(step for _, step in terms)) / 4
-        slack += max(map(abs, values)) * _FLOAT_NOISE
+        slack += max(map(abs, values)) * FLOAT_NOISE
         low, high = wanted - slack, wanted + slack
         sums = map(sum, combinations(values, count))
         choices = zip(combinations(range(len(parts)), count), sums, strict=True)

@@ -52,7 +52,7 @@ def read_income(draft: Draft) -> None:
 
 def _sign_lines(draft: Draft, end: float) -> None:
     """Words in brackets describe the negative figures, and a plain key has none."""
-    for entry in draft.amounts:
+    for count, entry in enumerate(draft.amounts):
         key = entry.key.partition(" net of ")[0]
         entry.is_result = entry.place <= end and entry.means(*_RESULTS, "parent_income")
         is_cost = not _RESULT.search(key) and bool(_COST.search(key))
@@ -64,7 +64,7 @@ def _sign_lines(draft: Draft, end: float) -> None:
             # A line that says neither is what its heading is, and under none it is a cost.
             said = key if is_cost or _EARNED.search(key) else entry.heading
             entry.lowers = bool(_COST.search(said)) or not _EARNED.search(said)
-            entry.lowers &= entry.place > draft.amounts[0].place or is_cost
+            entry.lowers &= count > 0 or is_cost
             is_sure = is_cost and entry.is_positive and bool(entry.values)
             entry.surely_lowers = is_sure and not _EITHER_WAY.search(entry.line.label.lower())
 

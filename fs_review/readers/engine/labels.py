@@ -42,7 +42,8 @@ _RETAINED = (
 )
 _EQUITY = (
     rf"(?:(?:{_HOLDERS} )?(?:equit(?:y|ies)|defici(?:t|ency))"
-    rf"|{_HOLDERS} (?:funds|capital|investment)|capital and reserves|net position|fund balances?|net worth)"
+    rf"|{_HOLDERS} (?:funds|capital|investment)|capital and reserves"
+    r"|net position|fund balances?|net worth)"
 )
 _FIXED = (
     r"(?:property(?: plant)? and equipment|property plant equipment|pp ?(?:and )?e"

@@ -8,11 +8,11 @@ show the shape, and the checks then report the wrong one.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, product, takewhile
+from itertools import chain, islice, product, takewhile
 from math import gcd, inf, log10
 from typing import NamedTuple
 
-from fs_review.readers.engine.fit import Fit, Signs, fit, flipped, series, tying_flips
+from fs_review.readers.engine.fit import FLOAT_NOISE, Fit, Signs, fit, flipped, series, tying_flips
 from fs_review.readers.engine.grid import Draft, Entry, Source, Totality
 
 # Scores are in digits of agreement: see `Fit.digits`.
@@ -140,21 +140,26 @@ class _Search:
         long_sums = 0
         is_fenced = False
         is_signed = self.may_reverse and (self.is_tagged or entry.totality)
-        stated = self.series[entry]
-        sums = [(0.0, 0.0)] * len(stated)
+        # What is left of the line in each column, with its parts as printed and as labelled.
+        rests = [[x[0] if x else inf for x in self.series[entry]] for _ in range(2)]
+        slack = max((x[1] for x in self.series[entry] if x), default=0)
         for node in islice(_downwards(top), _LONGEST_SUM if entry.totality else LONG_SUM):
             closed.append(node)
             count, part, below = len(closed), node.entry, node.below
             is_fenced |= part.is_fence
-            is_signed = is_signed or part.may_lower or part.lowers
-            terms = (term or (0.0, 0.0) for term in self.series[part])
-            sums = [(a + c, b + d) for (a, b), (c, d) in zip(sums, terms, strict=True)]
+            is_signed = is_signed or part.may_lower
+            for at, term in enumerate(self.series[part]):
+                if term:
+                    rests[0][at] -= term[0]
+                    rests[1][at] -= term[0] if part.lowers == entry.lowers else -term[0]
+                    slack += term[1] / 2 + abs(term[0]) * FLOAT_NOISE
             natural = not below or below.found or below.entry.is_fence
             natural = natural or node.first.follows_heading or node.first.after_gap
             may_be_wrong = natural and expects_parts(entry) and not is_fenced
             if (count > LONG_SUM and not natural) or (count == 1 and not entry.totality):
                 continue
-            if not (may_be_wrong or is_signed or fit(stated, [sums], (1,)).tied):
+            is_near = min(map(abs, chain(*rests))) <= slack or (self.may_reverse and count < 5)
+            if not (may_be_wrong or is_signed or is_near):
                 continue
             long_sums += count > LONG_SUM
             if long_sums > _SUMS_TRIED:
