@@ -9,6 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fs_review.core.errors import InputError
+from fs_review.core.seeding import Stream
 from fs_review.readers.workbooks.formulas import summed_cells
 from fs_review.readers.workbooks.statements import read_spreadsheet
 from fs_review.tieout.tie_out import tie_out
@@ -252,3 +254,46 @@ def test_separators_empty_rows_and_a_title_change_no_result(tmp_path_factory, na
         rows += [[]] * (draws.random() < 0.2) + [row]
     report = checked(write_csv(tmp_path_factory.mktemp("a") / "a.csv", rows, separator=mark))
     assert (gaps(report), set(report.checked)) == (set(), kinds)
+
+
+def test_a_title_of_the_owners_own_may_say_detail(saved):
+    report = checked(saved(BALANCE.replace("Balance sheet", "Balance sheet (Detail)")))
+    assert report.checked[UNBALANCED] == 2
+
+
+ODD_CELLS = (
+    *(
+        "",
+        "-",
+        "0",
+        "#REF!",
+        "n/a",
+        "12%",
+        "(",
+        ")",
+        "$",
+        "2024",
+        "1e17",
+        "0.00000001",
+        "999999999",
+    ),
+    *("Total", "Total assets", "Net income", "Opening balance", "Closing balance", "Basic EPS"),
+    *("Balance sheet", "Cash flow", "Statement of equity", "Note 3 Debt", "31 Feb 2024", "Year 1"),
+)
+SOUND = [text for text, _ in layouts.LAYOUTS.values()] + [case[0] for case in CASES.values()]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.sampled_from(SOUND), st.integers(0, 10**9))
+def test_a_damaged_table_gives_a_report_or_a_message(tmp_path_factory, text, seed):
+    draws = Stream("damage", seed)
+    rows = [row or [""] for row in csv.reader(io.StringIO(text)) if draws.chance(85)] or [[""]]
+    for _ in range(draws.between(1, 8)):
+        row = draws.choice(rows)
+        row[draws.between(0, len(row) - 1)] = draws.choice(ODD_CELLS)
+    try:
+        report = checked(write_csv(tmp_path_factory.mktemp("a") / "a.csv", rows))
+    except InputError as error:
+        assert "a.csv" in str(error)
+    else:
+        assert " comparison" in report.to_text().splitlines()[0]

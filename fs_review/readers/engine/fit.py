@@ -31,9 +31,13 @@ def series(figures: Iterable[Figure | None]) -> Series:
     return [(float(figure.value), float(figure.step)) if figure else None for figure in figures]
 
 
-def fit_lines(total: Line, terms: Sequence[tuple[int, Line]]) -> Fit:
-    parts = [series(part.figures) for _, part in terms]
-    return fit(series(total.figures), parts, tuple(sign for sign, _ in terms))
+def fit_lines(total: Line, terms: Sequence[tuple[int, Line]], columns: Sequence[int] = ()) -> Fit:
+    """In those columns, or in all."""
+    stated, *parts = (
+        series([line.figures[at] for at in columns] or line.figures)
+        for line in (total, *(part for _, part in terms))
+    )
+    return fit(stated, parts, tuple(sign for sign, _ in terms))
 
 
 def fit(total: Series, parts: Sequence[Series], signs: Signs, grain: float = 1) -> Fit:

@@ -151,7 +151,6 @@ def _is_said(draft: Draft, total: Entry) -> bool:
 def _is_meant(draft: Draft, found: Sum, terms: Terms, is_confirmed: bool) -> bool:
     """Whether a sum that fails somewhere is surely wrong there, and not just misread."""
     total, (tied, failed, digits, _) = found.total, fit_lines(found.total.line, terms)
-    signs, lines = zip(*terms, strict=True)
     is_roll, is_named = total.means("balance"), total.start is not None
     subtracts, is_single = draft.kind in ("income", "comprehensive"), len(draft.table.columns) == 1
     if draft.is_tagged:
@@ -159,11 +158,12 @@ def _is_meant(draft: Draft, found: Sum, terms: Terms, is_confirmed: bool) -> boo
         return bool(is_sure or ((failed == 1 or not subtracts) if is_confirmed else is_single))
     # Copies have faults of their own. A lone one, in a sum that ties elsewhere, is the file's.
     if draft.source is Source.DIGEST:
-        # Vendors fit back years loosely to their own lines.
+        # Vendors fit back years loosely to their own lines, so only the latest periods count.
         ends = [column.period.end if column.period else date.min for column in draft.table.columns]
-        stated, *parts = (series([x.figures[ends.index(max(ends))]]) for x in (total.line, *lines))
-        is_latest = fit(stated, parts, signs).failed == failed
-        return draft.kind == "balance" and is_latest and tied >= (1 if total.is_total else 3)
+        recent = sorted(range(len(ends)), key=ends.__getitem__, reverse=True)
+        latest, before = (fit_lines(total.line, terms, at) for at in (recent[:1], recent[1:5]))
+        is_slip = latest.failed > before.failed and before.tied >= (1 if total.is_total else 3)
+        return draft.kind == "balance" and is_slip
     if draft.source is Source.RENDERED:
         return draft.kind != "equity" and failed == 1 and digits > (2 if total.totality else 7)
     # A forecast may give a total and only some of its lines.

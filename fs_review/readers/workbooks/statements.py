@@ -46,6 +46,7 @@ def read_spreadsheet(
     mapping, statements = Mapping(mapping_file), Statements("", [])
     sheets = open_sheets(path, encoding)
     book = Book(sheets)
+    sheets = [*_wanted(sheets, mapping, statements.unplaced)]
     layouts = [x for sheet in sheets for x in _layouts(sheet, book, mapping, statements.unplaced)]
     if not any(layout.block.kind in labels.PRIMARY for layout in layouts):
         why = "".join(f". {one_line(note, 300)}" for note in statements.unplaced[:1])
@@ -74,29 +75,44 @@ def read_spreadsheet(
     return statements
 
 
+def _wanted(sheets: list[Sheet], mapping: Mapping, unplaced: list[str]) -> Iterator[Sheet]:
+    is_rendered = False
+    for sheet in sheets:
+        mapped = sheet.name and mapping.look_up("statements", sheet.name)
+        if mapped == IGNORE:
+            continue
+        if sheet.hidden and not mapped:
+            unplaced.append(f"{_named(sheet)} is hidden; name it under [statements] to read it")
+            continue
+        top, used = _first_row(sheet), (1 for _, cells in sheet.rows() if any(cells))
+        is_rendered |= bool(_RENDERED.search(top))
+        is_extract = _EXTRACT.search(top) or (_TEXT.search(top) and not labels.title_kind(top))
+        if is_rendered and is_extract and not mapped:
+            unplaced.append("The sheets that hold a filing's notes, details and parentheticals")
+        elif sheet.size > MOST_SHEET_ROWS and any(islice(used, MOST_SHEET_ROWS, None)):
+            limit = f"the limit of {MOST_SHEET_ROWS:,} rows for statements"
+            unplaced.append(f"{_named(sheet)} is past {limit}")
+        else:
+            yield sheet
+
+
+def _named(sheet: Sheet) -> str:
+    return "The file" if sheet.name is None else f"The sheet “{sheet.name}”"
+
+
+def _first_row(sheet: Sheet) -> str:
+    cells = next((cells for _, cells in sheet.rows() if any(cells)), [])
+    return " | ".join(str(cell).strip() for cell in cells if cell != "")
+
+
 def _layouts(sheet: Sheet, book: Book, mapping: Mapping, unplaced: list[str]) -> Iterator[Layout]:
-    where = "The file" if sheet.name is None else f"The sheet “{sheet.name}”"
-    mapped = sheet.name and mapping.look_up("statements", sheet.name)
-    if mapped == IGNORE:
-        return
-    if sheet.hidden and not mapped:
-        unplaced.append(f"{where} is hidden; name it under [statements] to have it read")
-        return
-    used = (cells for _, cells in sheet.rows() if any(cells))
-    top = " | ".join(str(cell).strip() for cell in next(used, []) if cell != "")
-    if not mapped and (_EXTRACT.search(top) or (_TEXT.search(top) and not labels.title_kind(top))):
-        unplaced.append("The sheets that hold a filing's notes, details and parentheticals")
-        return
-    if sheet.size > MOST_SHEET_ROWS and any(islice(used, MOST_SHEET_ROWS - 1, None)):
-        unplaced.append(f"{where} is past the limit of {MOST_SHEET_ROWS:,} rows for statements")
-        return
     rows = records(book.values(sheet), sheet.looks)
     if book.stale(sheet):
         unplaced.append(
-            f"{where}: every formula's saved value is 0 or missing, so the formulas were worked out"
+            f"{_named(sheet)}: every formula's saved value is 0 or missing, so they were worked out"
             " here; recalculate the workbook in a spreadsheet and save it"
         )
-    for block in find_blocks(rows, sheet.name, mapping, bool(_RENDERED.search(top))):
+    for block in find_blocks(rows, sheet.name, mapping, bool(_RENDERED.search(_first_row(sheet)))):
         span = f"rows {block.body[0].number}-{block.body[-1].number}"
         titles = [row.words[0] for row in block.top if len(row.items) == len(row.words) == 1]
         title = block.title or next((x for x in reversed(titles) if not reads_as_caption(x)), "")
