@@ -61,7 +61,8 @@ class Words:
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    start = 1 + text.startswith("(")
+    return text[:start].upper() + text[start:]
 
 
 @cache
