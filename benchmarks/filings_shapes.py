@@ -47,7 +47,9 @@ def shape(statements):
         "expenses negative": any((1, tax) in total.terms for tax in taxes for total in totals),
         "total liabilities shown": "balance.total_liabilities" in lines,
         "in millions": "million" in (tables["balance"].caption + statements.caption).lower(),
-        "direct cash flows": bool(re.search(r"(?i)(from|by) (customers|tenants|clients)", labels)),
+        "direct cash flows": bool(
+            re.search(r"(?i)(receipts|received|collected) from (customers|tenants)", labels)
+        ),
     }
     for name in ("income", "balance", "cash_flow"):
         found[f"{name} lines"] = sum(bool(line.figures) for line in tables[name].lines)

@@ -31,7 +31,7 @@ def surface(scale):
     row("split", "tasks", "surface AUC")
     for use in USES:
         features, defective = [], []
-        for task in measures.tasks(6, int(3000 * scale), use):
+        for task in measures.tasks(6, int(2000 * scale), use):
             features.append(measures.surface_features(task) + measures.prose_features(task))
             defective.append(bool(task.defects))
         row(f"{use}-6", len(features), f"{measures.surface_auc(features, defective):.3f}")

@@ -13,7 +13,7 @@ import reasoning_gym
 import fs_review
 from fs_review.review.levels import LEVELS
 
-ROUNDS, TASKS = 7, 300
+ROUNDS, TASKS = 7, 200
 
 
 def review_task(level, index):
