@@ -36,7 +36,7 @@ def test_the_spreadsheet_commands_run(tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
     *commands, _serve = first_block("docs/spreadsheets.md", "sh").splitlines()
-    assert [main(shlex.split(command)[1:]) for command in commands] == [0, 1, 1, 0, 0]
+    assert [main(shlex.split(command)[1:]) for command in commands] == [0, 1, 0]
 
 
 def test_the_mapping_example_is_valid(tmp_path):

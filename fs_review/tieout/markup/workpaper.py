@@ -51,6 +51,7 @@ def workpaper_html(report: TieOut, source: str) -> str:
 <h1>{entity}</h1>
 <p class="caption">{about}</p>
 </header>
+<p>{escape(report.verdict())}</p>
 {_summary(report)}
 {_findings(report)}
 <h2>Work done</h2>
