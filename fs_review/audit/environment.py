@@ -23,6 +23,14 @@ def _share_of_hours_spent(details: dict[str, Any]) -> float | None:
 FS_AUDIT = Environment(
     name="fs-audit",
     summary="The books tie and are wrong. Spend limited hours on evidence, and correct them.",
+    levels={
+        1: "one cycle and one plain fault",
+        2: "a fault whose reach must be inferred",
+        3: "several faults, among innocent traces",
+        4: "derived circumstances, and scarce hours",
+        5: "40,000 entries, with weaker traces",
+        6: "100,000 entries, with faults that overlap",
+    },
     submit_tool=SUBMIT_ADJUSTMENTS,
     splits=tuple(
         split

@@ -7,7 +7,7 @@ from fs_review.audit.booking import Booking, book, entries_of, gaps_between
 from fs_review.audit.faults.planting import Planter, Run
 from fs_review.audit.levels import Level, level_of
 from fs_review.audit.procedures import Engagement, Prices, Sources
-from fs_review.audit.prompt import prompt_sections
+from fs_review.audit.prompt import write_prompt
 from fs_review.audit.scoring import Fault, Key
 from fs_review.audit.statements import statements_csv
 from fs_review.audit.tables import books_tables
@@ -59,7 +59,7 @@ def build(spec: Spec, level: Level) -> AuditTask:
     return AuditTask(
         spec,
         engagement,
-        prompt_sections(engagement, level, sheets, statements),
+        write_prompt(engagement, level, sheets, statements),
         database_image(sheets, indexed=["entry"]),
         statements,
         Sources(outside, silent, processes),

@@ -30,29 +30,29 @@ _COLUMN_NOTES = {
 }
 
 
-class Section(NamedTuple):
-    heading: str
-    text: str
+class Offer(NamedTuple):
+    procedure: str
+    fields: str
+    price: int
+    returns: str
 
 
-def prompt_sections(
+def write_prompt(
     engagement: Engagement, level: Level, sheets: Sequence[Sheet], statements: str
-) -> tuple[Section, ...]:
+) -> str:
     company = engagement.company
-    return (
-        Section(f"The audit of {company.name}, {company.year}", _introduction(engagement)),
-        Section("Draft statements", f"```csv\n{statements}```"),
-        Section("The books", _books(engagement, sheets)),
-        Section("Accounting policies", _policies(engagement)),
-        Section("What can be wrong", _faults(level)),
-        Section("Evidence", _evidence(engagement, level)),
-        Section("Your answer", _answer(engagement)),
+    return "\n\n".join(
+        [
+            f"# The audit of {company.name}, {company.year}",
+            _introduction(engagement),
+            f"## Draft statements\n\n```csv\n{statements}```",
+            f"## The books\n\n{_books(engagement, sheets)}",
+            f"## Accounting policies\n\n{_policies(engagement)}",
+            f"## What can be wrong\n\n{_faults(level)}",
+            f"## Evidence\n\n{_evidence(engagement, level)}",
+            f"## Your answer\n\n{_answer(engagement)}",
+        ]
     )
-
-
-def prompt_text(sections: Sequence[Section]) -> str:
-    title, *rest = (f"{heading}\n\n{text}" for heading, text in sections)
-    return "\n\n## ".join([f"# {title}", *rest])
 
 
 def _introduction(engagement: Engagement) -> str:
@@ -128,39 +128,39 @@ def _faults(level: Level) -> str:
     return " ".join(text)
 
 
-def _evidence(engagement: Engagement, level: Level) -> str:
+def offers(engagement: Engagement) -> list[Offer]:
     prices = engagement.prices
     series = ", ".join(f"{kind.series} for {kind.name}" for kind in engagement.kinds if kind.series)
     procedures = [
-        ("vouch", "entry", prices.vouch, "The documents behind the entry, if there are any."),
-        (
+        Offer("vouch", "entry", prices.vouch, "The documents behind the entry, if there are any."),
+        Offer(
             "trace",
             "document",
             prices.trace,
             f"That numbered document and the next {RUN_LENGTH - 1} of its series, booked or not. "
             f"The series are {series}. Delivery notes show no prices. Some forms get cancelled.",
         ),
-        (
+        Offer(
             "confirm",
             "party, first_day, last_day",
             prices.confirm,
             "The party's own total of invoices for those days, before tax and credits. For "
             f"{BANK}, the net movement on the account.",
         ),
-        (
+        Offer(
             "count",
             "site, item",
             prices.count,
             "The weight of a material in stock at the year end. With item alone, an asset's "
             "whereabouts and its cycles in the year.",
         ),
-        (
+        Offer(
             "count",
             "site, kind, first_day, last_day",
             prices.count,
             "The total amount in the site's own records of that kind.",
         ),
-        (
+        Offer(
             "inspect",
             "subject",
             prices.inspect_file,
@@ -169,7 +169,7 @@ def _evidence(engagement: Engagement, level: Level) -> str:
     ]
     if engagement.processes:
         procedures.append(
-            (
+            Offer(
                 "inspect",
                 "subject",
                 prices.inspect_process,
@@ -178,9 +178,13 @@ def _evidence(engagement: Engagement, level: Level) -> str:
                 f"{', '.join(engagement.processes)}.",
             )
         )
+    return procedures
+
+
+def _evidence(engagement: Engagement, level: Level) -> str:
     rows = (
         f"| {name} | {fields} | {price / 100:g} | {text} |"
-        for name, fields, price, text in procedures
+        for name, fields, price, text in offers(engagement)
     )
     exactness = "Documents and totals are exact."
     if level.inexact_totals:

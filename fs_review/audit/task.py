@@ -7,7 +7,7 @@ from typing import Any
 
 from fs_review.audit.fieldwork import Fieldwork
 from fs_review.audit.procedures import Engagement, Sources
-from fs_review.audit.prompt import Section, prompt_text
+from fs_review.audit.prompt import offers
 from fs_review.audit.scoring import Key
 from fs_review.audit.tools import (
     QUERY_BOOKS,
@@ -16,6 +16,7 @@ from fs_review.audit.tools import (
     SUBMIT_ADJUSTMENTS,
     lines_or_variable,
 )
+from fs_review.audit.world.accounts import NAMES
 from fs_review.core.errors import InvalidSubmission
 from fs_review.core.grade import Grade
 from fs_review.core.spec import Spec
@@ -32,7 +33,7 @@ class AuditTask(Task):
         self,
         spec: Spec,
         engagement: Engagement,
-        sections: Sequence[Section],
+        prompt: str,
         books: bytes,
         statements: str,
         sources: Sources,
@@ -41,7 +42,7 @@ class AuditTask(Task):
         super().__init__(spec)
         self.engagement = engagement
         self.profile = engagement.company.industry.name
-        self._sections = sections
+        self._prompt = prompt
         self._books = books
         self._statements = statements
         self._sources = sources
@@ -49,7 +50,7 @@ class AuditTask(Task):
 
     @property
     def prompt(self) -> str:
-        return prompt_text(self._sections)
+        return self._prompt
 
     @property
     def answer(self) -> dict[str, Any]:
@@ -79,10 +80,23 @@ class AuditTask(Task):
             return [[column[0] for column in rows.description], *rows]
 
     def free_data(self) -> dict[str, str]:
-        names = [name for kind, name, *_ in self.table("sqlite_schema")[1:] if kind == "table"]
-        return {name: csv_text(self.table(name)) for name in names} | {
-            "statements": self._statements
+        tables = {name: csv_text(self.table(name)) for name in self._table_names()}
+        return tables | {"statements": self._statements}
+
+    def view(self) -> dict[str, Any]:
+        tables = {name: self.table(name) for name in self._table_names()}
+        return {
+            "script": "audit",
+            "rules": self._prompt,
+            "sheets": [{"name": n, "header": t[0], "rows": t[1:]} for n, t in tables.items()],
+            "accounts": NAMES,
+            "hours": self.engagement.hours,
+            "offers": [offer._asdict() for offer in offers(self.engagement)],
+            "processes": self.engagement.processes,
         }
+
+    def _table_names(self) -> list[str]:
+        return [name for kind, name, *_ in self.table("sqlite_schema")[1:] if kind == "table"]
 
     def workings(self) -> str:
         return "\n".join(

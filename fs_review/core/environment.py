@@ -62,6 +62,8 @@ class Environment:
     name: str
     # One sentence on what the agent does.
     summary: str
+    # A few words on each level.
+    levels: Mapping[int, str] = field(default_factory=dict)
     # In its widest form. A task's own may offer less.
     submit_tool: Tool
     splits: tuple[Split, ...]

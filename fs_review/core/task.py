@@ -89,8 +89,11 @@ class Task(ABC):
         return {}
 
     def view(self) -> dict[str, Any]:
-        """What the page shows beside the prompt. It is sent before grading, so holds no key."""
-        return {}
+        """What the page shows. It is sent before grading, so holds nothing of the key.
+
+        `script` names the page's module that lays the rest out. "plain" needs no more.
+        """
+        return {"script": "plain", "rules": self.prompt}
 
 
 class Stateless:

@@ -38,6 +38,13 @@ def _false_matches(details: dict[str, Any]) -> float:
 SPREADSHEET_OPS = Environment(
     name="spreadsheet-ops",
     summary="Reconcile a merchant ledger with a settlement file, and report with exact evidence.",
+    levels={
+        1: "a short ledger in one currency",
+        2: "refunds and compound faults",
+        3: "more rows, in two currencies",
+        4: "a month with fees, FX and payouts",
+        5: "thousands of rows, read through tools",
+    },
     submit_tool=SUBMIT_REPORT,
     splits=(
         Split("train", 96, STARTER_LEVEL, scorings=SCORINGS),

@@ -40,21 +40,8 @@ def write_prompt(
     books: Books, sheets: Sequence[Sheet], *, large: bool, shared_references: bool
 ) -> str:
     """With `large`, the sheets stay behind the reading tools and matched rows go unreported."""
-    against = " and bank statement" if books.bank is not None else ""
     sections = [
-        f"Reconcile this merchant's ledger with its payment processor's settlement file{against}. "
-        "Every amount is a signed integer in minor units, such as cents: money in is positive, "
-        "and refunds are negative. The order of rows means nothing.",
-        _section("Joining", _joining(books, shared_references)),
-    ]
-    if books.calendar:
-        sections.append(_section("Cut-off", _cut_off(books)))
-    if books.pricing:
-        sections.append(_section("Conversion and fees", _PRICING))
-    sections += [
-        _statuses(books),
-        _section("Exceptions", _exceptions(books)),
-        _section("Report", _report(books, large)),
+        write_rules(books, large=large, shared_references=shared_references),
         "Call `submit_report` once with the report. If you have no such tool, end your reply with "
         "the report as one JSON object. Its form, with made-up values:",
         _fenced("json", (_LARGE_EXAMPLE if large else _EXAMPLE) + "\n"),
@@ -70,6 +57,26 @@ def write_prompt(
         sections.append("\n".join(f"- {s.name}: {', '.join(s.header)}" for s in sheets))
     else:
         sections += [f"## {sheet.name}\n\n{_fenced('csv', sheet.to_csv())}" for sheet in sheets]
+    return "\n\n".join(sections)
+
+
+def write_rules(books: Books, *, large: bool, shared_references: bool) -> str:
+    against = " and bank statement" if books.bank is not None else ""
+    sections = [
+        f"Reconcile this merchant's ledger with its payment processor's settlement file{against}. "
+        "Every amount is a signed integer in minor units, such as cents: money in is positive, "
+        "and refunds are negative. The order of rows means nothing.",
+        _section("Joining", _joining(books, shared_references)),
+    ]
+    if books.calendar:
+        sections.append(_section("Cut-off", _cut_off(books)))
+    if books.pricing:
+        sections.append(_section("Conversion and fees", _PRICING))
+    sections += [
+        _statuses(books),
+        _section("Exceptions", _exceptions(books)),
+        _section("Report", _report(books, large)),
+    ]
     return "\n\n".join(sections)
 
 

@@ -7,11 +7,22 @@ from typing import Any
 from fs_review.core.grade import Grade
 from fs_review.core.spec import Spec
 from fs_review.core.task import Task
-from fs_review.reconcile.books import Books
+from fs_review.reconcile.books import DISPUTES, Books
 from fs_review.reconcile.matching import Reconciliation, orphan_type
-from fs_review.reconcile.prompt import write_prompt
+from fs_review.reconcile.prompt import write_prompt, write_rules
 from fs_review.reconcile.reading import READING_TOOLS, SheetReader
-from fs_review.reconcile.report import MATCHED, PAYOUT, SUBMIT_REPORT, Report
+from fs_review.reconcile.report import (
+    EXCEPTION_TYPES,
+    IN_TRANSIT,
+    MATCHED,
+    ORPHAN,
+    PAYOUT,
+    STATUSES,
+    SUBMIT_REPORT,
+    UNRECORDED,
+    Report,
+)
+from fs_review.reconcile.rules import rules_in_force
 from fs_review.reconcile.scoring import Key
 from fs_review.reconcile.sheets import sheets_of
 from fs_review.sandbox.tables import Sheet
@@ -26,6 +37,10 @@ class Case:
     key: Report
     workings: str
     large: bool
+    # For the page. An imported task keeps only its prompt, so it is offered every choice.
+    rules: str | None = None
+    statuses: Sequence[str] = STATUSES
+    exception_types: Sequence[str] = EXCEPTION_TYPES
 
     @classmethod
     def of(cls, books: Books, result: Reconciliation, *, large: bool) -> "Case":
@@ -33,7 +48,14 @@ class Case:
         prompt = write_prompt(
             books, sheets, large=large, shared_references=result.has_shared_references
         )
-        return cls(prompt, sheets, result.report(), _workings(result), large)
+        rules = write_rules(books, large=large, shared_references=result.has_shared_references)
+        statuses = [*(rule.status for rule in rules_in_force(books)), MATCHED]
+        types = [status for status in statuses if status not in (MATCHED, IN_TRANSIT)] + [ORPHAN]
+        types += [UNRECORDED] * bool(books.settlement_events.intersection(DISPUTES))
+        types += [PAYOUT] * (books.bank is not None)
+        return cls(
+            prompt, sheets, result.report(), _workings(result), large, rules, statuses, types
+        )
 
 
 class ReconcileTask(Task):
@@ -73,6 +95,17 @@ class ReconcileTask(Task):
 
     def free_data(self) -> dict[str, str]:
         return {sheet.name: sheet.to_csv() for sheet in self.sheets}
+
+    def view(self) -> dict[str, Any]:
+        case = self._case
+        return {
+            "script": "reconcile",
+            "rules": case.rules or case.prompt,
+            "statuses": case.statuses,
+            "exception_types": case.exception_types,
+            "large": case.large,
+            "sheets": [sheet._asdict() for sheet in case.sheets],
+        }
 
     def run_tool(self, name: str, arguments: dict[str, Any]) -> str:
         return self._reader.run(name, arguments)

@@ -32,6 +32,14 @@ def review_environment(
     return Environment(
         name="fs-review",
         summary="Read a set of financial statements, and report what does not tie out.",
+        levels={
+            1: "four short statements",
+            2: "two years of full statements",
+            3: "notes, equity and per-share figures",
+            4: "rounded figures and look-alikes",
+            5: "an annual report, read through tools",
+            6: "a group's annual report, in many layouts",
+        },
         submit_tool=submit_findings(tuple(sorted(kinds))),
         splits=(*_fixed_splits({"train": train, "test": test}, grader), *levels),
         generate=generate,

@@ -39,7 +39,7 @@ def build(spec: Spec, level: Level) -> ReviewTask:
         prompt,
         brief.kinds,
         defects,
-        through_tools=brief.through_tools,
+        brief=brief,
         profile=profile,
     )
 

@@ -31,6 +31,10 @@ class Brief:
     def kinds(self) -> tuple[str, ...]:
         return tuple(check.kind for check in self.checks)
 
+    @property
+    def rules(self) -> dict[str, str]:
+        return {c.kind: f"{c.small_rule if self.small else c.rule}." for c in self.checks}
+
 
 _TOOLS = (
     "The annual report is not printed here. Use list_sections, read_section and search_report to"
@@ -76,13 +80,13 @@ def write_prompt(statements: Statements, brief: Brief) -> str:
             "You are the auditor of the financial statements below. Read them as one interlinked"
             " whole, and report what does not tie out.",
             body or render_statements(statements),
-            _instructions(brief),
+            instructions(brief),
         ]
     )
 
 
 @lru_cache(maxsize=32)
-def _instructions(brief: Brief) -> str:
+def instructions(brief: Brief) -> str:
     return "\n\n".join(
         [
             f"# Kinds of defect\n{_bullets(_rules(brief))}",
@@ -93,7 +97,7 @@ def _instructions(brief: Brief) -> str:
 
 
 def _rules(brief: Brief) -> list[str]:
-    return [f"{c.kind}: {c.small_rule if brief.small else c.rule}." for c in brief.checks]
+    return [f"{kind}: {rule}" for kind, rule in brief.rules.items()]
 
 
 def _conventions(brief: Brief) -> list[str]:

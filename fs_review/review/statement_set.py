@@ -106,7 +106,7 @@ def checked(source: StatementSet) -> CheckedSet:
 def fixed_task(fixed: CheckedSet, grader: KindGrader, spec: Spec) -> ReviewTask:
     prompt = write_prompt(fixed.statements, _BRIEF)
     return ReviewTask(
-        spec, fixed.statements, prompt, BASIC_KINDS, fixed.defects, kind_grader=grader
+        spec, fixed.statements, prompt, BASIC_KINDS, fixed.defects, kind_grader=grader, brief=_BRIEF
     )
 
 

@@ -6,9 +6,12 @@ from typing import Any
 from fs_review.core.grade import Grade
 from fs_review.core.spec import Spec
 from fs_review.core.task import Task
+from fs_review.review.prompt import Brief, instructions
 from fs_review.review.reading import READING_TOOLS, run_reading_tool
 from fs_review.review.score import KindGrader, grade_findings, parse_findings, submit_findings
+from fs_review.tieout.checks import CHECKS
 from fs_review.tieout.key import Defect, json_number
+from fs_review.tieout.markup import statements_html
 from fs_review.tieout.model import Statements
 
 
@@ -22,7 +25,7 @@ class ReviewTask(Task):
         defects: Sequence[Defect],
         *,
         kind_grader: KindGrader | None = None,
-        through_tools: bool = False,
+        brief: Brief | None = None,
         profile: str | None = None,
     ) -> None:
         super().__init__(spec)
@@ -35,7 +38,9 @@ class ReviewTask(Task):
         # Set where the kind alone decides, as in the fixed sets.
         self.kind_grader = kind_grader
         self.by_kind_alone = kind_grader is not None
-        self.working_tools = READING_TOOLS if through_tools else ()
+        self.working_tools = READING_TOOLS if brief and brief.through_tools else ()
+        # An imported task keeps only the prompt that it was made with.
+        self._brief = brief
         self._prompt = prompt
 
     @property
@@ -65,6 +70,18 @@ class ReviewTask(Task):
 
     def run_tool(self, name: str, arguments: dict[str, Any]) -> str:
         return run_reading_tool(self.statements, name, arguments)
+
+    def view(self) -> dict[str, Any]:
+        brief = self._brief or Brief(tuple(CHECKS[k] for k in self.kinds if k in CHECKS), None)
+        return {
+            "script": "review",
+            "rules": instructions(brief) if self._brief else self.prompt,
+            "kinds": dict.fromkeys(self.kinds, "") | brief.rules,
+            "by_kind_alone": self.by_kind_alone,
+            "entity": self.statements.entity,
+            "caption": self.statements.caption,
+            "statements": statements_html(self.statements),
+        }
 
     def workings(self) -> str:
         lines = []

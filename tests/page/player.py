@@ -59,6 +59,32 @@ class Player:
         expect(output).not_to_have_text("Running…")
         return output.text_content()
 
+    def add_adjustment(self, entry, *lines):
+        self.press("Add adjustment")
+        adjustment = self.answer.get_by_role("group", name="Adjustment").last
+        adjustment.get_by_label("Entry, or").fill(entry)
+        for at, (account, amount) in enumerate(lines):
+            if at == adjustment.get_by_label("Account").count():
+                adjustment.get_by_role("button", name="Add line").click()
+            adjustment.get_by_label("Account").nth(at).select_option(account)
+            adjustment.get_by_label("Change in cents").nth(at).fill(str(amount))
+        return adjustment
+
+    def vouch(self, entry):
+        self.show("Evidence")
+        self.page.get_by_role("textbox", name="entry", exact=True).fill(entry)
+        self.press("Request evidence")
+        exhibit = self.page.get_by_role("region", name=f"vouch {entry}")
+        expect(exhibit).to_be_visible()
+        return exhibit
+
+    def problem(self):
+        return self.answer.get_by_role("alert")
+
+    def cells(self, sheet, column):
+        """The texts of one column, in the rows that are drawn. The first column is 1."""
+        return self.page.locator(f"[data-sheet={sheet}] tbody td:nth-of-type({column})")
+
     def submit(self):
         """The reward as shown."""
         self.press("Submit answer")
@@ -72,5 +98,5 @@ class Player:
         return set(figures.evaluate_all("all => all.map(one => one.dataset.cell)"))
 
     def marked_rows(self, verdict):
-        rows = self.page.locator(f".sheet tr[data-verdict={verdict}]:not(.grade)")
-        return set(rows.locator("td:first-child").all_text_contents())
+        rows = self.page.locator(f".sheet tr[data-verdict={verdict}]")
+        return set(rows.locator("td:first-of-type").all_text_contents())

@@ -27,7 +27,7 @@ def test_a_review_is_graded_by_the_server_and_marked_in_place(player, server):
     player.add_finding("eps_error", "lots")
     expect(player.answer.get_by_role("group", name="Finding 2")).to_contain_text("per share ≠")
     player.press("Submit answer")
-    expect(player.answer.get_by_role("alert")).to_contain_text("findings[1].difference must be")
+    expect(player.answer.get_by_role("alert")).to_contain_text("Finding 2: give the difference")
     expect(player.box("Difference").last).to_be_focused()
     assert not player.marked_figures(":is(.broken, .involved)")
 
@@ -43,8 +43,7 @@ def test_a_review_is_graded_by_the_server_and_marked_in_place(player, server):
     assert player.marked_figures(".involved") == cells(every, "expected_cells") - stated
     expect(player.page.locator(".figure[data-verdict=missed]").first).to_be_in_viewport()
     graded = wait_until(lambda: [e for e in server.log() if e.get("spec") == task.spec], "the log")
-    # The malformed submission and the good one were calls of one episode.
-    assert (graded[-1]["reward"], graded[-1]["calls"]) == (grade.reward, 2)
+    assert (graded[-1]["reward"], graded[-1]["calls"]) == (grade.reward, 1)
 
     player.press("Try again")
     assert not player.marked_figures(":is(.broken, .involved)")
@@ -56,11 +55,13 @@ def test_a_review_is_graded_by_the_server_and_marked_in_place(player, server):
     assert player.submit() == "1.00"
 
 
-def test_a_month_is_reconciled_in_the_form_alone(player, server):
+def test_a_month_is_reconciled_in_the_form_alone_across_a_reload(player, server):
     task = fs_review.load_task("spreadsheet-ops", "test-4", 0)
     player.open(server, **task.spec)
     player.press("Submit answer")
-    expect(player.answer.get_by_role("alert")).to_contain_text("rows[0].status must be one of")
+    expect(player.answer.get_by_role("alert")).to_contain_text(
+        f"Row {task.sheets[0].rows[0][0]}: choose"
+    )
 
     for row in task.answer["rows"]:
         if row["status"] != "matched":
@@ -68,6 +69,7 @@ def test_a_month_is_reconciled_in_the_form_alone(player, server):
             player.page.get_by_label(label).select_option(row["status"])
     for shortcut in ("Mark the rest matched", "Sum from my rows", "Draft from my rows"):
         player.press(shortcut)
+    player.page.reload()
     for exception in task.answer["exceptions"]:
         if not exception["ledger_ids"]:
             player.add_exception(**exception)
@@ -108,15 +110,22 @@ def test_an_annual_report_is_read_through_its_tools(player, server):
     assert player.use_tool("read_section", section=3) == task.call("read_section", {"section": 3})
     assert player.use_tool("calculate", expression="1,250 / 4") == "312.5"
     assert player.use_tool("read_section", section="x").startswith("Error: section must be")
+    player.page.reload()
+    player.show("Tools")
+    expect(player.page.get_by_role("log")).to_contain_text("312.5")
     assert player.submit() == "0.00"
     expect(player.verdicts("Missed")).to_have_count(len(task.defects))
+    calls = wait_until(
+        lambda: [e["calls"] for e in server.log() if e.get("spec") == task.spec], "it"
+    )
+    assert calls == [4]
 
 
 def test_a_long_ledger_is_queried_and_only_its_unmatched_rows_are_reported(player, server):
     task = fs_review.load_task("spreadsheet-ops", "test-5", 1)
     player.open(server, **task.spec)
     ledger = player.page.locator("[data-sheet=ledger]")
-    player.press("Next rows of ledger")
+    ledger.get_by_role("group").evaluate("table => { table.scrollTop = 24 * 120 }")
     expect(ledger.locator("tbody td").first).to_have_text(task.sheets[0].rows[100][0])
     ledger.get_by_role("button", name="amount_").click()
     lowest = min(task.sheets[0].column("amount_minor"))
@@ -140,7 +149,7 @@ def test_a_long_ledger_is_queried_and_only_its_unmatched_rows_are_reported(playe
     player.page.get_by_text("Add several rows").click()
     for status in sorted({row["status"] for row in others}):
         ids = [f"{row['transaction_id']},ref" for row in others if row["status"] == status]
-        player.box("hold transaction IDs").fill("\n".join(["transaction_id,reference", *ids]))
+        player.box("holds transaction IDs").fill("\n".join(["transaction_id,reference", *ids]))
         player.choice("Their status").select_option(status)
         player.press("Add these")
     player.press("Sum from my rows")

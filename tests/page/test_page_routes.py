@@ -1,6 +1,5 @@
 """The page's files and private routes, without a browser."""
 
-import json
 import re
 from dataclasses import replace
 
@@ -10,7 +9,6 @@ import pytest
 import fs_review
 from fs_review.reconcile.report import Report
 from fs_review.reconcile.task import ReconcileTask
-from fs_review.serving.page.views import encoded_view
 from tests.page.player import first_task
 
 
@@ -23,6 +21,7 @@ def http(server):
 def test_every_file_that_the_page_names_is_served_under_a_strict_policy(http):
     index = http.get("/")
     waiting, seen = set(re.findall(r'"static/([^"]+)"', index.text)), set()
+    waiting |= {"review.js", "reconcile.js", "audit.js", "plain.js"}
     while waiting:
         seen.add(name := waiting.pop())
         file = http.get(f"/static/{name}")
@@ -58,13 +57,13 @@ def test_a_bad_choice_is_refused_with_its_cause(http, change, status, message):
     assert message in reply.json()["detail"]
 
 
-@pytest.mark.parametrize("level", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("level", [1, 2, 3, 4, 5, 6])
 def test_a_view_of_statements_is_the_same_without_the_key(level):
     task = first_task("fs-review", f"test-{level}", lambda task: task.defects)
-    view = encoded_view(task)
+    view = task.view()
     task.defects = ()
-    assert encoded_view(task) == view
-    kinds = json.loads(view)["kinds"]
+    assert task.view() == view
+    kinds = view["kinds"]
     assert tuple(kinds) == task.kinds
     assert all(f"- {kind}: {rule}\n" in task.prompt for kind, rule in kinds.items())
 
@@ -73,10 +72,19 @@ def test_a_view_of_statements_is_the_same_without_the_key(level):
 def test_a_view_of_sheets_is_the_same_without_the_key_and_offers_all_of_it(level):
     task = fs_review.load_task("spreadsheet-ops", f"test-{level}", 0)
     keyless = replace(task._case, key=Report([], [], []), workings="")
-    encoded = encoded_view(task)
-    assert encoded_view(ReconcileTask(task.identity, keyless, task.scoring)) == encoded
-    view = json.loads(encoded)
+    view = task.view()
+    assert ReconcileTask(task.identity, keyless, task.scoring).view() == view
     assert {row["status"] for row in task.answer["rows"]} <= set(view["statuses"])
     assert {each["type"] for each in task.answer["exceptions"]} <= set(view["exception_types"])
+    offered = [*view["statuses"], *view["exception_types"]]
+    assert all(f"`{name}`" in task.prompt for name in offered) and view["rules"] in task.prompt
     assert ("fee_mismatch" in view["statuses"]) == (level >= 4)
     assert "# Statuses" in view["rules"] and "```" not in view["rules"]
+
+
+def test_a_view_of_an_audit_needs_neither_the_key_nor_the_evidence():
+    task = fs_review.load_task("fs-audit", "test-1", 0)
+    view = task.view()
+    task._key = task._sources = None
+    assert task.view() == view
+    assert [sheet["name"] for sheet in view["sheets"][:2]] == ["entries", "journal"]

@@ -1,6 +1,7 @@
 """The page on servers with an API key, imported tasks, one environment and tight limits."""
 
 import re
+import sys
 from dataclasses import replace
 
 import httpx
@@ -40,7 +41,7 @@ def servers(tmp_path_factory):
     write_task_file(folder, "spreadsheet-ops", stored_task(books))
     with (
         running_server("--tasks", folder, env={"FS_REVIEW_API_KEY": KEY}) as locked,
-        running_server("--env", "spreadsheet-ops", "--idle-seconds", 3) as single,
+        running_server("--env", "fs-audit", "--idle-seconds", 3) as single,
     ):
         yield locked, single
 
@@ -78,7 +79,7 @@ def test_the_page_asks_for_the_key_until_it_is_right(player, locked):
     grade = fs_review.load_task("fs-review", "test-1", 0).grade({"findings": []})
     assert player.submit() == f"{grade.reward:.2f}"
     page.reload()
-    expect(player.button("Submit answer")).to_be_visible()
+    expect(player.button("Next task")).to_be_visible()
     assert "7f3a" not in page.url
 
 
@@ -105,13 +106,49 @@ def test_markup_in_imported_tasks_shows_as_text(player, locked):
     assert page.title() == "spreadsheet-ops own-books 0"
 
 
-def test_one_environment_is_offered_and_an_idle_answer_is_not_lost(player, single):
+def test_one_environment_is_offered_and_an_open_page_keeps_its_episode(player, single):
     player.page.goto(single.url)
-    player.press("Mark the rest matched")
-    player.press("Sum from my rows")
     expect(player.page.get_by_role("radio")).to_have_count(1)
+    player.vouch("E100001")
+    player.page.wait_for_timeout(4500)
+    player.vouch("E100002")
+    assert single.metric("fs_review_episodes_total", outcome="expired") == 0
+
+
+def test_an_expired_episode_says_so_and_gives_no_new_hours_unasked(player, single):
+    page, hours = player.page, player.page.locator("#hours")
+    player.open(single, "fs-audit", "test-1", 1)
+    whole = hours.text_content()
+    player.vouch("E100001")
+    left = hours.text_content()
+    player.add_adjustment("E100001", ("1000", 5), ("3000", -5))
+    page.goto(f"{single.url}/health")
     wait_until(lambda: single.metric("fs_review_open_sessions") == 0, "the session to expire")
-    assert 0 < float(player.submit()) < 1
+    page.go_back()
+    expect(page.locator("#fault")).to_contain_text("has expired, or the server was restarted")
+    player.press("Submit answer")
+    expect(player.problem()).to_contain_text("has expired")
+    assert single.metric("fs_review_open_sessions") == 0 and hours.text_content() == left != whole
+
+    player.press("Start a new episode")
+    expect(hours).to_have_text(whole)
+    expect(player.box("Entry, or")).to_have_value("E100001")
+    assert player.submit() == "0.00"
+
+
+def test_a_mix_and_a_fourth_environment_appear_as_they_are_declared(player, tmp_path):
+    mix = tmp_path / "mix.toml"
+    mix.write_text(
+        'format = 1\n[splits.blend]\nenvironment = "fs-review"\nfrom = { test-1 = 1 }\nsize = 5\n'
+    )
+    with running_server("--mix", mix, command=(sys.executable, "-m", "tests.toy")) as server:
+        player.page.goto(server.url)
+        expect(player.choice("Split")).to_contain_text("transfer-6: a group's annual report")
+        player.choice("Split").select_option(label="blend: a mix of test-1")
+        assert player.submit() in ("0.00", "1.00")
+        player.page.get_by_role("radio").last.check()
+        player.box("Arguments of").fill('{"counts": [1, 2]}')
+        assert player.submit() == "0.00"
 
 
 def test_a_grade_lost_on_the_way_is_asked_for_again(player, server):
@@ -125,4 +162,6 @@ def test_a_grade_lost_on_the_way_is_asked_for_again(player, server):
     player.page.route(re.compile("/call$"), lose_reply, times=1)
     player.press("Submit answer")
     expect(player.answer.get_by_role("alert")).to_contain_text("The server cannot be reached")
+    player.box("Expected").first.fill("1")
     assert 0 < float(player.submit()) < 1
+    expect(player.answer).to_contain_text("An earlier version of your answer had reached")

@@ -14,4 +14,4 @@ def add_routes(app: FastAPI, *, environments: Sequence[str], sessions: Sessions)
     The first two are open; `/page/...` needs the API key. An InputError becomes a 400.
     """
     routes.add_file_routes(app)
-    routes.add_private_routes(app, environments, sessions.tasks.catalog, sessions.tasks)
+    routes.add_private_routes(app, environments, sessions)

@@ -23,6 +23,8 @@ class Mark(NamedTuple):
 
 
 Marks = Mapping[str, Mark]
+# The position of the table with each note number.
+_Notes = Mapping[int | None, int]
 
 
 def stylesheet() -> str:
@@ -31,14 +33,16 @@ def stylesheet() -> str:
 
 def statements_html(statements: Statements, marks: Marks | None = None) -> str:
     """A section for each table. Each figure has `data-cell`, its `Cell.id`, which keys `marks`."""
+    # A note can have several tables, and a reference goes to the first.
+    notes = {table.note: n for n, table in reversed(list(enumerate(statements.tables)))}
     sections = (
-        _section(table, position, statements.negatives, marks or {})
+        _section(table, position, statements.negatives, marks or {}, notes)
         for position, table in enumerate(statements.tables)
     )
     return f'<div class="statements">\n{"".join(sections)}</div>'
 
 
-def _section(table: Table, position: int, negatives: str, marks: Marks) -> str:
+def _section(table: Table, position: int, negatives: str, marks: Marks, notes: _Notes) -> str:
     caption = f'<p class="caption">{escape(table.caption)}</p>' if table.caption else ""
     if table.prose:
         lines = (_sentence(line, position, row, marks) for row, line in enumerate(table.lines))
@@ -46,7 +50,9 @@ def _section(table: Table, position: int, negatives: str, marks: Marks) -> str:
     else:
         heads = "".join(f'<th scope="col">{escape(column.label)}</th>' for column in table.columns)
         heads = '<th scope="col">Note</th>' * cites_notes(table) + heads
-        rows = (_row(table, position, row, negatives, marks) for row in range(len(table.lines)))
+        rows = (
+            _row(table, position, row, negatives, marks, notes) for row in range(len(table.lines))
+        )
         body = (
             f'<div class="scroll" tabindex="0"><table>\n<thead><tr><td></td>{heads}</tr></thead>\n'
             f"<tbody>\n{''.join(rows)}</tbody></table></div>"
@@ -58,7 +64,7 @@ def _section(table: Table, position: int, negatives: str, marks: Marks) -> str:
     )
 
 
-def _row(table: Table, position: int, row: int, negatives: str, marks: Marks) -> str:
+def _row(table: Table, position: int, row: int, negatives: str, marks: Marks, notes: _Notes) -> str:
     line = table.lines[row]
     indent = f"indent-{min(line.indent, _DEEPEST_INDENT)}"
     if not line.figures:
@@ -69,7 +75,7 @@ def _row(table: Table, position: int, row: int, negatives: str, marks: Marks) ->
         )
     cells = []
     if cites_notes(table):
-        cells.append(f'<td class="note">{line.note.value if line.note else ""}</td>')
+        cells.append(f'<td class="note">{_note_link(line, notes)}</td>')
     for column, figure in enumerate(line.figures):
         text = format_number(figure.value, negatives) if figure else ""
         shown = _figure(text, Cell(position, row, column), marks) if figure else ""
@@ -77,6 +83,15 @@ def _row(table: Table, position: int, row: int, negatives: str, marks: Marks) ->
     opening = '<tr class="total">' if line.terms else "<tr>"
     label = f'<th scope="row" class="{indent}">{escape(line.label)}</th>'
     return f"{opening}{label}{''.join(cells)}</tr>\n"
+
+
+def _note_link(line: Line, notes: _Notes) -> str:
+    if line.note is None:
+        return ""
+    number = int(line.note.value)
+    if number not in notes:
+        return str(number)
+    return f'<a href="#table-{notes[number]}" aria-label="Note {number}">{number}</a>'
 
 
 def _sentence(line: Line, position: int, row: int, marks: Marks) -> str:

@@ -1,136 +1,129 @@
-// The answer panel: the form or raw JSON, then the grade.
+// The answer panel: the draft, its submission, then the grade.
 
-import { bringIntoView, button, el, field, fill, hint, moveTo } from "./dom.js";
-import { controlNamedIn } from "./entries.js";
-import { tabs } from "./tabs.js";
+import { bringIntoView, button, el, fill, hint, moveTo } from "./dom.js";
+import { draftOf } from "./draft.js";
+import { shownReward } from "./verdicts.js";
 
 const OUT_OF_CALLS = "The episode ran out of tool calls before an answer was graded.";
+const PATIENCE_SECONDS = 5;
 
-/** `task` is what review.js or reconcile.js makes of a view. */
-export function answerPanel(task, { submit, next }) {
-  const raw = el("textarea", { rows: 16, spellcheck: "false" });
-  let copied = null;
-  const modes = tabs(
-    "Way to answer",
-    {
-      Form: task.form.node,
-      JSON: [
-        field(el("span", {}, "Arguments of ", el("code", {}, task.submitTool)), raw),
-        hint("This starts as a copy of the form. Edits here do not go back to it."),
-      ],
-    },
-    (mode) => {
-      const text = mode === "JSON" ? JSON.stringify(task.form.read(), null, 2) : copied;
-      if (text !== copied) raw.value = copied = text;
-    },
-  );
+/** `task` is what an environment's `layOut` makes of a view. */
+export function answerPanel(task, { memory, episode, toolName, restart, next }) {
   const message = el("p", { class: "notice fault", role: "alert" });
+  const progress = el("span", { class: "quiet", role: "status" });
+  const foot = el("div", { class: "panel-foot stack" });
+  const draft = draftOf(task.form, toolName, memory, showProblem);
   // Not a submit button: Enter in a field must not spend the episode's one submission.
-  const send = button("Submit answer", onSend, { class: "primary" });
-  const heading = el("h2", { id: "answer-heading" }, "Your answer");
-  const editor = [
-    el("div", { class: "bar" }, heading, modes.bar),
-    el("div", { class: "panel-body" }, modes.panes),
-    el("div", { class: "panel-foot stack" }, message, el("div", {}, send)),
-  ];
-  const node = el("section", { class: "panel answer", "aria-label": "Answer" }, editor);
+  const send = button("Submit answer", () => sending || submit(), { class: "primary" });
+  const resend = button("Send it again", submit, { hidden: true });
+  const node = el(
+    "section",
+    { class: "panel answer", "aria-label": "Answer" },
+    el("div", { class: "bar" }, el("h2", { id: "answer-heading" }, "Your answer"), draft.bar),
+    el("div", { class: "panel-body" }, draft.panes),
+    fill(foot, message, el("div", { class: "controls middle" }, send, resend, progress)),
+  );
+  let sending = null;
 
   let lastUsed = node;
   node.addEventListener("focusin", ({ target }) => (lastUsed = target));
-  node.addEventListener("input", ({ target }) => target.removeAttribute("aria-invalid"));
+  node.addEventListener("input", () => showProblem(null));
 
   function resume() {
     if (lastUsed !== node && lastUsed.checkVisibility()) moveTo(lastUsed, "center");
     else moveTo(node, "start");
   }
 
-  async function onSend() {
-    if (send.ariaDisabled === "true") return;
-    send.ariaDisabled = "true";
-    message.textContent = "";
+  /** Beside its field, where it has one. */
+  function showProblem(problem) {
     node.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+    message.textContent = problem?.message ?? "";
+    const control = problem?.control;
+    if (!control) return foot.prepend(message);
+    control.setAttribute("aria-invalid", "true");
+    (control.closest("td")?.lastChild ?? control.closest(".controls, .field")).after(message);
+    moveTo(control, "center");
+  }
+
+  async function submit() {
+    showProblem(null);
+    sending?.abort();
+    const attempt = (sending = new AbortController());
+    let seconds = 0;
+    const tick = () => {
+      const slow = seconds >= PATIENCE_SECONDS;
+      progress.textContent = slow ? "No reply yet. Only one answer is ever graded." : "Grading…";
+      resend.hidden = !slow;
+      seconds++;
+    };
+    const timer = setInterval(tick, 1000);
+    send.ariaDisabled = "true";
+    tick();
     try {
-      const inForm = modes.current() === "Form";
-      const text = inForm ? JSON.stringify(task.form.read()) : raw.value;
-      const answer = parsedObject(text);
-      const result = await submit(text);
-      if (result.finished) showGrade(result, answer);
-      else refuse(result.text, inForm ? controlNamedIn(result.text, node) : raw);
-    } catch (error) {
-      refuse(error.message);
+      await grade(draft.finished(), attempt.signal);
+    } catch (problem) {
+      if (sending === attempt) showProblem(problem);
     }
-    send.ariaDisabled = "false";
+    clearInterval(timer);
+    if (sending !== attempt) return;
+    if (document.activeElement === resend) send.focus();
+    [sending, send.ariaDisabled, progress.textContent, resend.hidden] = [null, "false", "", true];
   }
 
-  function refuse(text, control) {
-    message.textContent = text;
-    control?.setAttribute("aria-invalid", "true");
-    if (control) moveTo(control, "center");
+  /** An answer whose reply was lost may be the graded one. Sending it again gets its grade. */
+  async function grade(text, signal) {
+    const lost = (memory.unanswered ?? []).filter((each) => each !== text);
+    memory.keep({ unanswered: [...lost, text] });
+    for (const each of [text, ...lost]) {
+      const result = await episode.call(toolName, each, signal).catch((error) => {
+        if (error.reason !== "episode_finished") throw error;
+      });
+      if (result?.finished) return finish(result, each, each !== text);
+      if (!result) continue;
+      memory.keep({ unanswered: lost });
+      throw draft.placed(result.text);
+    }
+    fill(message, "This episode is over. ", button("Start a new one", restart, { class: "link" }));
   }
 
-  function showGrade({ reward, details }, answer) {
-    const graded = !details.ended_by;
-    const { summary, body } = graded ? task.explain(details, answer) : { summary: OUT_OF_CALLS };
-    const grade = reward === 1 ? "found" : reward > 0 ? "invented" : "missed";
+  function finish({ reward, details }, answer = null, earlier = false) {
+    memory.keep({ grade: { reward, details, answer, earlier }, unanswered: null });
+    episode.release();
+    if (node.isConnected) moveTo(showGrade());
+  }
+
+  function showGrade() {
+    const { reward, details, answer, earlier } = memory.grade;
+    const { summary, body } = details.ended_by
+      ? { summary: OUT_OF_CALLS }
+      : task.explain(details, JSON.parse(answer));
+    const tone = reward === 1 ? "found" : reward > 0 ? "invented" : "missed";
     const score = el(
       "div",
       { class: "score" },
-      el("h2", {}, "Reward ", el("strong", { id: "reward", class: grade }, shownReward(reward))),
+      el("h2", {}, "Reward ", el("strong", { id: "reward", class: tone }, shownReward(reward))),
+      earlier && hint("An earlier version of your answer had reached the server. This is its grade."),
       hint(summary),
     );
     const json = el("pre", {}, JSON.stringify(details, null, 2));
     const metadata = el("details", {}, el("summary", {}, "The result's metadata"), json);
-    const actions = [button("Next task", next, { class: "primary" }), button("Try again", retry)];
+    // These appear under the pointer, so the second half of a double click must not count.
+    const once = (action) => (event) => event.detail > 1 || action();
+    const actions = [
+      button("Next task", once(next), { class: "primary" }),
+      button("Try again", once(restart)),
+    ];
     fill(
       node,
       score,
       el("div", { class: "panel-body stack" }, body, metadata),
       el("div", { class: "panel-foot controls" }, actions),
     );
-    moveTo(score);
     // Side by side, the grade stays in view while the task scrolls.
-    const mark = task.firstMark();
+    const mark = task.firstMark?.();
     if (mark && getComputedStyle(node).position === "sticky") bringIntoView(mark, "center");
+    return score;
   }
 
-  function retry() {
-    task.unmark();
-    fill(node, editor);
-    moveTo(heading);
-  }
-
-  return { node, showGrade, resume };
-}
-
-function parsedObject(text) {
-  let value;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw new Error(`This is not JSON, so nothing was sent. ${error.message}`);
-  }
-  if (value === null || typeof value !== "object" || Array.isArray(value)) {
-    throw new Error("The arguments must be a JSON object, so nothing was sent.");
-  }
-  return value;
-}
-
-/** Only a perfect answer shows as 1.00. */
-export const shownReward = (reward) =>
-  reward < 1 && reward >= 0.995 ? Math.min(reward, 0.9999).toFixed(4) : reward.toFixed(2);
-
-/** A list of what was found, missed or invented. `total` counts those left out of it too. */
-export function verdicts(verdict, heading, items, total = items.length) {
-  if (!total) return null;
-  return el(
-    "section",
-    { class: `verdicts ${verdict}`, "aria-label": heading },
-    el("h3", {}, `${heading} (${total.toLocaleString("en-US")})`),
-    el(
-      "ul",
-      {},
-      items.map((item) => el("li", {}, item)),
-    ),
-    total > items.length && hint(`The grade lists the first ${items.length}.`),
-  );
+  return { node, finish, showGrade, resume };
 }

@@ -4,24 +4,22 @@ import { answerPanel } from "./answer.js";
 import { getJson } from "./api.js";
 import { promptPane, rulesPane } from "./briefing.js";
 import { button, byId, el, fill, moveTo } from "./dom.js";
-import { Episode } from "./episode.js";
+import { Episode, keepAlive } from "./episode.js";
+import { memoryOf } from "./memory.js";
 import { Picker } from "./picker.js";
-import { reconcileTask } from "./reconcile.js";
-import { reviewTask } from "./review.js";
 import { tabs } from "./tabs.js";
 import { toolsPane } from "./tools.js";
 
-const TASKS = { "fs-review": reviewTask, "spreadsheet-ops": reconcileTask };
-
 let picker;
-let episode;
 // A slow task that arrives after a later choice is dropped.
 let latest;
 
 async function start() {
   byId("fault").textContent = "";
   try {
-    picker = new Picker(await getJson("page/private/splits"), open);
+    const listing = await getJson("page/private/splits");
+    keepAlive(listing.idle_seconds);
+    picker = new Picker(listing.environments, open);
     picker.follow();
   } catch (error) {
     fail(error, start);
@@ -30,18 +28,15 @@ async function start() {
 
 async function open(choice) {
   latest = choice;
-  episode?.close();
   document.title = `${choice.environment} ${choice.split} ${choice.index}`;
   byId("fault").textContent = "";
   byId("status").textContent = "Building the task…";
   fill(byId("desk"));
   try {
     const view = await getJson(`page/private/view?${new URLSearchParams(choice)}`);
+    const { layOut } = await import(`./${view.script}.js`);
     if (latest !== choice) return;
-    episode = new Episode(view.spec);
-    const briefing = await episode.start();
-    if (latest !== choice) return;
-    fill(byId("desk"), panels(view, briefing, episode));
+    show(view, layOut, () => latest === choice);
     byId("status").textContent = "";
   } catch (error) {
     if (latest === choice) fail(error, () => open(choice));
@@ -51,53 +46,69 @@ async function open(choice) {
 function fail(error, retry) {
   byId("status").textContent = "";
   const lasting = error.status === 400 || error.status === 404;
-  fill(
-    byId("fault"),
-    error.message,
-    " ",
-    !lasting && button("Try again", retry, { class: "link" }),
-  );
+  const next = lasting ? "Choose another task above." : button("Try again", retry, { class: "link" });
+  fill(byId("fault"), error.message, " ", next);
 }
 
-function panels(view, { prompt, tools }, episode) {
-  const task = TASKS[view.spec.environment](view, () => views.show(task.name));
+function show(view, layOut, isCurrent) {
+  const memory = memoryOf(view.spec);
+  const episode = new Episode(view.spec, memory, (message) => {
+    if (!isCurrent()) return;
+    fill(byId("fault"), message, " ", button("Start a new episode", restart, { class: "link" }));
+    moveTo(byId("fault"));
+  });
+
+  // The draft stays. All else belonged to the old episode.
+  function restart() {
+    episode.release();
+    memory.keep({ grade: null, unanswered: null, toolCalls: null, work: null });
+    byId("fault").textContent = "";
+    show(view, layOut, isCurrent);
+    moveTo(byId("answer-heading"));
+  }
+
+  const [submitTool, ...workingTools] = view.tools;
+  const call = async (name, input) => {
+    if (memory.grade) throw new Error("The episode is over. Choose “Try again” for a new one.");
+    const result = await episode.call(name, input);
+    if (result.finished) answer.finish(result);
+    return result;
+  };
+  const task = layOut(view, { memory, call, showTab: (name) => views.show(name) });
   const answer = answerPanel(task, {
-    submit: (input) => episode.call(task.submitTool, input),
+    memory,
+    episode,
+    toolName: submitTool.name,
+    restart,
     next: () => {
       picker.next();
       moveTo(byId("next"));
     },
   });
-  const readingTools = tools.filter((tool) => tool.name !== task.submitTool);
-  const read = async (name, input) => {
-    const result = await episode.call(name, input);
-    if (result.finished) answer.showGrade(result);
+
+  const tools = workingTools.filter((tool) => !task.ownTools?.includes(tool.name));
+  const runTool = async (name, input) => {
+    const result = await call(name, input);
+    if (!result.finished) await task.afterTool?.(name);
     return result.text;
   };
   const views = tabs("View of the task", {
-    [task.name]: [readingTools.length > 0 && toolsNotice(() => views.show("Tools")), task.document],
-    Rules: rulesPane(view.rules),
-    "Model's text": promptPane(prompt, tools, view.spec),
-    ...(readingTools.length > 0 && { Tools: toolsPane(readingTools, task.toolStarts, read) }),
+    ...task.panes,
+    ...(!task.hasRules && { Rules: rulesPane(view.rules) }),
+    ...(tools.length > 0 && { Tools: toolsPane(tools, task.toolStarts ?? {}, memory, runTool) }),
+    "Model's text": promptPane(view),
   });
   const skip = button("Answer", answer.resume, { class: "link skip", title: "Go to the answer" });
   const reading = el(
     "section",
     { class: "panel task", "aria-label": "Task" },
     el("h2", { class: "unseen" }, "The task"),
-    el("div", { class: "bar" }, views.bar, skip),
+    el("div", { class: "bar" }, views.bar, task.gauge, skip),
     el("div", { class: "panel-body" }, views.panes),
   );
-  return [reading, answer.node];
+  fill(byId("desk"), reading, answer.node).classList.toggle("wide", Boolean(task.wide));
+  if (memory.grade) answer.showGrade();
+  episode.check();
 }
 
-const toolsNotice = (show) =>
-  el(
-    "p",
-    { class: "notice" },
-    "A model gets none of this in its prompt, and has to read it with tools. ",
-    button("Use the tools", show, { class: "link" }),
-  );
-
-addEventListener("pagehide", () => episode?.release());
 start();

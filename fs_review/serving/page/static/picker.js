@@ -2,40 +2,16 @@
 
 import { byId, el, fill, option } from "./dom.js";
 
-const ABOUT = {
-  "fs-review": {
-    job: "Read financial statements, and report what does not tie out.",
-    starter: "fixed sets",
-    levels: [
-      "four short statements",
-      "two years of full statements",
-      "notes, equity and per-share figures",
-      "rounded figures and look-alikes",
-      "an annual report, read through tools",
-    ],
-  },
-  "spreadsheet-ops": {
-    job: "Reconcile a merchant's ledger with its settlement file.",
-    starter: "a starter set at level 2",
-    levels: [
-      "a short ledger in one currency",
-      "refunds and compound faults",
-      "more rows, in two currencies",
-      "a month with fees, FX and payouts",
-      "thousands of rows, read through tools",
-    ],
-  },
-};
-
 export class Picker {
   #splits;
   #onChoice;
 
-  /** `splits` maps each served environment to its splits. */
-  constructor(splits, onChoice) {
-    this.#splits = new Map(Object.entries(splits));
+  /** `environments` maps each served one to its summary and splits. */
+  constructor(environments, onChoice) {
+    const served = Object.entries(environments);
+    this.#splits = new Map(served.map(([name, { splits }]) => [name, splits]));
     this.#onChoice = onChoice;
-    byId("environments").append(...[...this.#splits.keys()].map((name) => this.#card(name)));
+    byId("environments").append(...served.map(([name, { summary }]) => this.#card(name, summary)));
     byId("split").addEventListener("change", () => this.#choose({ index: 0 }));
     byId("next").addEventListener("click", () => this.next());
     byId("picker").addEventListener("submit", (event) => {
@@ -60,20 +36,20 @@ export class Picker {
   }
 
   next() {
-    const { size, level } = this.#split(this.#environment(), byId("split").value);
+    const { size, endless } = this.#split(this.#environment(), byId("split").value);
     const index = Math.max(0, Math.floor(Number(byId("index").value)) + 1);
     // A level's split builds a task at any index.
-    this.#choose({ index: level || index < size ? index : 0 });
+    this.#choose({ index: endless || index < size ? index : 0 });
   }
 
-  #card(name) {
+  #card(name, summary) {
     const onchange = () =>
       this.#choose({ split: this.#split(name, byId("split").value).name, index: 0 });
     return el(
       "label",
       { class: "choice" },
       el("input", { type: "radio", name: "environment", value: name, onchange }),
-      el("span", {}, el("strong", {}, name), " ", el("span", { class: "quiet" }, ABOUT[name].job)),
+      el("span", {}, el("strong", {}, name), " ", el("span", { class: "quiet" }, summary)),
     );
   }
 
@@ -83,7 +59,7 @@ export class Picker {
 
   #split(environment, name) {
     const splits = this.#splits.get(environment);
-    return splits.find((split) => split.name === name) ?? splits.find((split) => split.level);
+    return splits.find((split) => split.name === name) ?? splits.find((split) => split.endless);
   }
 
   #choose(changes) {
@@ -108,17 +84,12 @@ export class Picker {
         this.#splits
           .get(radio.value)
           .filter((split) => split.type === type)
-          .map((split) => option(split.name, `${split.name}: ${about(radio.value, split)}`)),
+          .map((split) => option(split.name, `${split.name}: ${split.about}`)),
       ),
     );
     const split = this.#split(radio.value, choice.split);
     fill(byId("split"), groups).value = split.name;
     byId("index").value = /^\d+$/.test(choice.index) ? choice.index : "";
-    byId("range").textContent = split.level ? "from 0" : `0 to ${split.size - 1}`;
+    byId("range").textContent = split.endless ? "from 0" : `0 to ${split.size - 1}`;
   }
-}
-
-function about(environment, split) {
-  if (split.level) return ABOUT[environment].levels[split.level - 1];
-  return split.name === split.type ? ABOUT[environment].starter : "imported tasks";
 }

@@ -1,7 +1,7 @@
 // The form for `submit_report`. Its shortcuts copy and add up what the person has decided.
 
 import { button, el, field, grid, hint } from "./dom.js";
-import { choiceOf, entryList, numberOrText, textOf } from "./entries.js";
+import { choiceOf, entryList, idsIn, need, needNumber, numberOrText, textOf } from "./entries.js";
 import { everyRow, MATCHED, unmatchedRows } from "./report_rows.js";
 
 export function reportForm(view, books, reveal) {
@@ -20,6 +20,12 @@ export function reportForm(view, books, reveal) {
       part("3. Exceptions", exceptions),
     ),
     read: () => ({ rows: rows.read(), totals: totals.read(), exceptions: exceptions.read() }),
+    write(report) {
+      rows.write(report.rows);
+      totals.write(report.totals);
+      exceptions.write(report.exceptions);
+    },
+    check: () => [rows, totals, exceptions].forEach((each) => each.check()),
   };
 }
 
@@ -64,7 +70,7 @@ function totalsOf({ ledger }, rows) {
     lines.map((line) =>
       el(
         "tr",
-        {},
+        { "data-name": `The ${line.currency} totals` },
         Object.values(line).map((cell) => el("td", {}, cell)),
       ),
     ),
@@ -76,33 +82,37 @@ function totalsOf({ ledger }, rows) {
       el("div", {}, button("Sum from my rows", sum)),
     ],
     read: () =>
-      lines.map(({ currency, expected, settled }) => ({
-        currency,
-        expected_minor: numberOrText(expected.value),
-        settled_minor: numberOrText(settled.value),
-      })),
+      lines
+        .filter(({ expected, settled }) => expected.value || settled.value)
+        .map(({ currency, expected, settled }) => ({
+          currency,
+          expected_minor: numberOrText(expected.value),
+          settled_minor: numberOrText(settled.value),
+        })),
+    write(totals = []) {
+      for (const { currency, expected, settled } of lines) {
+        const total = totals.find((each) => each.currency === currency);
+        expected.value = total?.expected_minor ?? "";
+        settled.value = total?.settled_minor ?? "";
+      }
+    },
+    check() {
+      for (const { currency, expected, settled } of lines) {
+        needNumber(expected, `The ${currency} totals`, "the expected amount", { whole: true });
+        needNumber(settled, `The ${currency} totals`, "the settled amount", { whole: true });
+      }
+    },
   };
 }
 
 function exceptionsOf(view, { ledger, settlements }, rows, joined) {
   const known = new Set([...ledger.keys(), ...settlements.map((row) => row.settlement_id)]);
-  // An imported ID may hold spaces or commas, so the longest known ID wins over a split.
-  const idsIn = (text) => {
-    const pieces = text.split(",");
-    const ids = [];
-    while (pieces.length) {
-      let length = pieces.length;
-      while (length > 1 && !known.has(pieces.slice(0, length).join(",").trim())) length--;
-      const id = pieces.splice(0, length).join(",").trim();
-      ids.push(...(known.has(id) ? [id] : id.split(/\s+/).filter(Boolean)));
-    }
-    return ids;
-  };
-  const entries = entryList("exceptions", "exception", (start = {}) => {
+  const cited = (control) => idsIn(control.value, (id) => known.has(id));
+  const entries = entryList("exceptions", "exception", (start) => {
     const type = choiceOf("type", view.exception_types);
     type.value = start.type ?? "";
-    const ledgerIds = textOf("ledger_ids", { value: start.id });
-    const settlementIds = textOf("settlement_ids", { value: start.cited?.join(", ") });
+    const ledgerIds = textOf("ledger_ids", { value: start.ledger_ids?.join(", ") });
+    const settlementIds = textOf("settlement_ids", { value: start.settlement_ids?.join(", ") });
     const controls = [
       field("Type", type, "grow"),
       field("Ledger IDs", ledgerIds, "grow"),
@@ -112,18 +122,29 @@ function exceptionsOf(view, { ledger, settlements }, rows, joined) {
       fields: el("div", { class: "controls" }, controls),
       read: () => ({
         type: type.value,
-        ledger_ids: idsIn(ledgerIds.value),
-        settlement_ids: idsIn(settlementIds.value),
+        ledger_ids: cited(ledgerIds),
+        settlement_ids: cited(settlementIds),
       }),
+      check(name) {
+        need(type, name, "choose a type");
+        if (!ledgerIds.value.trim()) need(settlementIds, name, "give the IDs that it cites");
+      },
     };
   });
 
+  /** An exception of a row follows the row's status. The others are the person's own. */
   function draft() {
-    const cited = new Set(entries.read().flatMap((exception) => exception.ledger_ids));
-    for (const { transaction_id: id, status } of rows.read()) {
-      if (!view.exception_types.includes(status) || !ledger.has(id) || cited.has(id)) continue;
-      entries.add({ type: status, id, cited: joined(ledger.get(id)) });
-      cited.add(id);
+    const faulty = new Map(
+      rows
+        .read()
+        .filter((row) => view.exception_types.includes(row.status) && ledger.has(row.transaction_id))
+        .map((row) => [row.transaction_id, row.status]),
+    );
+    entries.keep(({ type, ledger_ids: ids }) => ids.every((id) => faulty.get(id) === type));
+    const covered = new Set(entries.read().flatMap((exception) => exception.ledger_ids));
+    for (const [id, type] of faulty) {
+      if (covered.has(id)) continue;
+      entries.add({ type, ledger_ids: [id], settlement_ids: joined(ledger.get(id)) });
     }
   }
 
@@ -137,5 +158,7 @@ function exceptionsOf(view, { ledger, settlements }, rows, joined) {
       el("div", { class: "controls" }, button("Draft from my rows", draft), entries.addButton),
     ],
     read: entries.read,
+    write: entries.write,
+    check: entries.check,
   };
 }

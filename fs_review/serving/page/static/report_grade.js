@@ -1,6 +1,6 @@
 // The grade of a reconciliation: its three parts, what was wrong, and the rows to mark.
 
-import { shownReward, verdicts } from "./answer.js";
+import { shownReward, verdicts } from "./verdicts.js";
 import { button, el, grid, hint } from "./dom.js";
 import { MATCHED } from "./report_rows.js";
 

@@ -1,7 +1,8 @@
 // The `rows` of a report: a line for every ledger row, or a list of the unmatched ones.
 
-import { button, el, field, fill, grid, hint, option } from "./dom.js";
-import { choiceOf, entryList, textOf } from "./entries.js";
+import { button, count, el, field, fill, grid, hint, option } from "./dom.js";
+import { choiceOf, entryList, idsIn, need, textOf } from "./entries.js";
+import { Problem } from "./draft.js";
 
 export const MATCHED = "matched";
 
@@ -22,7 +23,18 @@ export function everyRow(view, { ledger }, joined, reveal) {
     const status = choiceOf("status", view.statuses, { "aria-label": `Status of ${id}`, onchange });
     const show = button(id, () => reveal([row.reference || id]), { class: "link id" });
     return {
-      node: el("tr", {}, el("td", {}, show), el("td", {}, status), el("td", {}, settlement)),
+      id,
+      node: el(
+        "tr",
+        { "data-name": `Row ${id}` },
+        [show, status, settlement].map((cell) => el("td", {}, cell)),
+      ),
+      write(given) {
+        status.value = view.statuses.includes(given?.status) ? given.status : "";
+        onchange();
+        settlement.value = given?.settlement_id ?? "";
+      },
+      check: () => need(status, `Row ${id}`, "choose a status, or mark the rest matched"),
       matchIfOpen() {
         if (status.value) return;
         status.value = MATCHED;
@@ -48,14 +60,19 @@ export function everyRow(view, { ledger }, joined, reveal) {
       el("div", {}, button("Mark the rest matched", matchRest)),
       grid("Statuses of the ledger rows", ["Ledger row", "Status", "Settlement"], body),
     ],
-    read: () => lines.map((line) => line.read()),
+    read: () => lines.map((line) => line.read()).filter((row) => row.status),
+    write(rows = []) {
+      const byId = new Map(rows.map((row) => [row.transaction_id, row]));
+      lines.forEach((line) => line.write(byId.get(line.id)));
+    },
+    check: () => lines.forEach((line) => line.check()),
   };
 }
 
 export function unmatchedRows(view, { ledger }) {
   const statuses = view.statuses.filter((status) => status !== MATCHED);
-  const entries = entryList("rows", "row", (start = {}) => {
-    const id = textOf("transaction_id", { value: start.id, oninput: () => describe() });
+  const entries = entryList("rows", "row", (start) => {
+    const id = textOf("transaction_id", { value: start.transaction_id, oninput: () => describe() });
     const status = choiceOf("status", statuses);
     status.value = start.status ?? "";
     const note = hint();
@@ -77,6 +94,10 @@ export function unmatchedRows(view, { ledger }) {
         settlement_id: null,
         amount_minor: found()?.amount_minor ?? 0,
       }),
+      check(name) {
+        if (!found()) throw new Problem(`${name}: give the ID of a ledger row.`, id);
+        need(status, `Row ${id.value.trim()}`, "choose a status");
+      },
     };
   });
   const pasted = el("textarea", { rows: 3, spellcheck: "false" });
@@ -85,11 +106,21 @@ export function unmatchedRows(view, { ledger }) {
 
   function addPasted() {
     const listed = new Set(entries.read().map((row) => row.transaction_id));
-    const ids = new Set(pasted.value.split(/[\n,]/).map((cell) => cell.trim()));
-    const fresh = [...ids].filter((id) => ledger.has(id) && !listed.has(id));
-    for (const id of fresh) entries.add({ id, status: shared.value });
-    outcome.textContent = `Added ${fresh.length} of the ledger's rows.`;
-    if (fresh.length) pasted.value = "";
+    const isKnown = (id) => ledger.has(id);
+    const cells = idsIn(pasted.value.replaceAll(/[";|]/g, " "), isKnown);
+    const ids = new Set([...idsIn(pasted.value, isKnown), ...cells].filter(isKnown));
+    const fresh = [...ids].filter((id) => !listed.has(id));
+    if (!ids.size) {
+      outcome.textContent = "This holds no transaction_id of the ledger. Paste that column.";
+    } else if (!shared.value) {
+      outcome.textContent = "Choose their status first.";
+    } else {
+      for (const id of fresh) entries.add({ transaction_id: id, status: shared.value });
+      const repeats = ids.size - fresh.length;
+      outcome.textContent = `Added ${count(fresh.length, "row")}.`;
+      if (repeats) outcome.textContent += ` The list already had the other ${repeats}.`;
+      pasted.value = "";
+    }
   }
 
   const bulk = el(
@@ -99,7 +130,7 @@ export function unmatchedRows(view, { ledger }) {
     el(
       "div",
       { class: "stack" },
-      field("CSV or lines that hold transaction IDs", pasted),
+      field("Any text or CSV that holds transaction IDs", pasted),
       el(
         "div",
         { class: "controls" },
@@ -113,5 +144,7 @@ export function unmatchedRows(view, { ledger }) {
   return {
     node: [about, entries.list, el("div", {}, entries.addButton), bulk],
     read: entries.read,
+    write: entries.write,
+    check: entries.check,
   };
 }

@@ -1,8 +1,9 @@
 // An fs-review task: its statements, its form, and its grade.
 
-import { shownReward, verdicts } from "./answer.js";
-import { bringIntoView, button, count, el, field, fill, hint, moveTo, option } from "./dom.js";
-import { choiceOf, entryList, numberOrText, textOf } from "./entries.js";
+import { shownReward, verdicts } from "./verdicts.js";
+import { button, count, el, field, fill, hint, moveTo, option } from "./dom.js";
+import { choiceOf, entryList, need, needNumber, numberOrText, textOf } from "./entries.js";
+import { toolsNotice } from "./tools.js";
 
 // The page's policy allows this one way for text to become markup: the server's escaped statements.
 const asMarkup = { createHTML: (html) => html };
@@ -10,23 +11,19 @@ const statementsPolicy = window.trustedTypes?.createPolicy("statements", asMarku
 
 const MOST_TABLES_WITHOUT_CONTENTS = 6;
 
-export function reviewTask(view, showDocument) {
-  const statements = el("div");
+export function layOut(view, { showTab }) {
+  const showDocument = () => showTab("Statements");
+  const statements = el("div", { onclick: followNote });
   statements.innerHTML = statementsPolicy.createHTML(view.statements);
   const marks = new Marks(statements, showDocument);
+  const header = el(
+    "header",
+    { class: "entity" },
+    el("h2", {}, view.entity),
+    el("p", { class: "caption" }, view.caption),
+  );
   return {
-    name: "Statements",
-    submitTool: view.submit_tool,
-    document: [
-      el(
-        "header",
-        { class: "entity" },
-        el("h2", {}, view.entity),
-        el("p", { class: "caption" }, view.caption),
-      ),
-      contents(statements),
-      statements,
-    ],
+    panes: { Statements: [toolsNotice(view, showTab), header, contents(statements), statements] },
     form: findingsForm(view),
     toolStarts: { section: "1" },
     explain(details) {
@@ -35,8 +32,15 @@ export function reviewTask(view, showDocument) {
     },
     firstMark: () =>
       statements.querySelector("[data-verdict=missed]") ?? statements.querySelector(".broken"),
-    unmark: () => marks.clear(),
   };
+}
+
+/** The URL names the task, so a note's link moves the focus and leaves the URL alone. */
+function followNote(event) {
+  const link = event.target.closest(".note a");
+  if (!link) return;
+  event.preventDefault();
+  moveTo(event.currentTarget.querySelector(`${link.hash} h3`), "start");
 }
 
 function contents(statements) {
@@ -53,17 +57,31 @@ function contents(statements) {
 
 function findingsForm({ kinds, by_kind_alone: byKindAlone }) {
   let made = 0;
-  const entries = entryList("findings", "finding", () => {
+  const entries = entryList("findings", "finding", (start) => {
     const rule = el("p", { class: "quiet", id: `rule-${made++}` });
     const kind = choiceOf("kind", Object.keys(kinds), {
       "aria-describedby": rule.id,
       onchange: () => fill(rule, kinds[kind.value]),
     });
-    const difference = textOf("difference", { inputmode: "decimal", class: "number" });
+    kind.value = start.kind ?? "";
+    fill(rule, kinds[kind.value]);
+    const difference = textOf("difference", {
+      inputmode: "decimal",
+      class: "number",
+      value: start.difference,
+    });
     const controls = [field("Kind", kind, "grow"), field("Difference", difference, "short")];
     return {
       fields: [el("div", { class: "controls" }, controls), rule],
-      read: () => ({ kind: kind.value, difference: numberOrText(difference.value) }),
+      read: () => ({
+        kind: kind.value,
+        difference: numberOrText(difference.value),
+        explanation: start.explanation,
+      }),
+      check(name) {
+        need(kind, name, "choose a kind");
+        if (!byKindAlone || difference.value.trim()) needNumber(difference, name, "the difference");
+      },
     };
   });
   const rules = Object.entries(kinds).map(([kind, rule]) => [
@@ -91,6 +109,8 @@ function findingsForm({ kinds, by_kind_alone: byKindAlone }) {
       ),
     ),
     read: () => ({ findings: entries.read() }),
+    write: (answer) => entries.write(answer.findings),
+    check: entries.check,
   };
 }
 
@@ -183,15 +203,7 @@ class Marks {
     const cells = this.#find([...broken.stated_cells, ...broken.expected_cells]);
     for (const cell of this.#cells.values()) cell.classList.toggle("shown", cells.includes(cell));
     this.#showDocument();
-    bringIntoView(cells[0], "center");
-  }
-
-  clear() {
-    for (const cell of this.#cells.values()) {
-      delete cell.dataset.verdict;
-      cell.classList.remove("broken", "involved", "shown");
-      while (cell.previousElementSibling?.matches(".ref")) cell.previousElementSibling.remove();
-    }
+    moveTo(cells[0], "center");
   }
 
   #find(ids) {

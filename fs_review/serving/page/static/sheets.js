@@ -1,18 +1,21 @@
-// The sheets of a reconciliation, with one search across them all and marks on graded rows.
+// Sheets with one search across them all, and marks on graded rows.
 
-import { bringIntoView, button, el, field, fill } from "./dom.js";
-import { isLink, PAGE, sheetTable } from "./sheet_table.js";
+import { button, el, field, moveTo } from "./dom.js";
+import { isLink, SheetTable } from "./sheet_table.js";
 
-const LEDGER_SHEETS = ["ledger", "open_items"];
-const EVIDENCE_SHEETS = ["settlements", "bank"];
+const LONG_SHEET = 100;
+const WIDE_SHEET = 10;
+const TYPING_PAUSE_MS = 150;
 
 export class Sheets {
+  #typing;
   #search = el("input", {
     type: "search",
     placeholder: "Type here, or click an ID or a reference",
     oninput: () => {
       this.#exactly = [];
-      this.#draw();
+      clearTimeout(this.#typing);
+      this.#typing = setTimeout(() => this.#draw(), TYPING_PAUSE_MS);
     },
   });
   #onlyMarked = el("input", { type: "checkbox", onchange: () => this.#draw() });
@@ -22,17 +25,21 @@ export class Sheets {
     this.#onlyMarked,
     "Only marked rows",
   );
-  #tables = el("div", { class: "stack", onclick: (event) => this.#follow(event) });
-  #marks = null;
+  #tables;
+  #marksOf = () => null;
   // What was clicked must match whole, or the ID "1" would find nearly every row.
   #exactly = [];
 
   constructor(sheets) {
     this.sheets = sheets;
-    const clear = button("Clear", () => this.find([]));
+    this.wide = sheets.some((sheet) => sheet.header.length > WIDE_SHEET);
+    this.#tables = new Map(sheets.map((sheet) => [sheet, new SheetTable(sheet)]));
+    const clear = button("Clear", () => this.reveal([]));
     const search = field("Find rows in every sheet", this.#search, "grow");
     const controls = el("div", { class: "controls" }, search, clear, this.#markedChoice);
-    this.node = el("div", { class: "stack" }, controls, this.#tables);
+    const tables = [...this.#tables.values()].map((table) => table.node);
+    const onclick = (event) => this.#follow(event);
+    this.node = el("div", { class: "stack", onclick }, controls, tables);
     this.#draw();
   }
 
@@ -40,35 +47,25 @@ export class Sheets {
   records(...names) {
     return this.sheets
       .filter((sheet) => names.includes(sheet.name))
-      .flatMap(({ header, rows }) =>
-        rows.map((row) => Object.fromEntries(header.map((name, at) => [name, row[at]]))),
-      );
+      .flatMap((sheet) => sheet.rows.map((row) => record(sheet, row)));
   }
 
-  ledger() {
-    return this.records(...LEDGER_SHEETS);
-  }
-
-  /** Show the rows that hold any of these words. */
-  find(words) {
-    this.#exactly = words;
-    this.#search.value = words.join(", ");
+  /** Show the rows that hold any of these cells. */
+  reveal(cells) {
+    this.#exactly = cells;
+    this.#search.value = cells.join(", ");
     this.#onlyMarked.checked = false;
     this.#draw();
+    moveTo(this.#search, "center");
   }
 
-  reveal(words) {
-    this.find(words);
-    bringIntoView(this.#search, "start");
-  }
-
-  /** `marks.ledger` and `marks.evidence` map an ID to `{verdict, text}`. Null takes them off. */
-  mark(marks) {
-    this.#marks = marks;
+  /** `marksOf(sheet)` gives a function from a row to its `{verdict, text}`, or null. */
+  mark(marksOf) {
+    this.#marksOf = marksOf;
     this.#exactly = [];
     this.#search.value = "";
-    this.#markedChoice.hidden = !marks;
-    this.#onlyMarked.checked = Boolean(marks) && this.sheets.some(({ rows }) => rows.length > PAGE);
+    this.#markedChoice.hidden = false;
+    this.#onlyMarked.checked = this.sheets.some(({ rows }) => rows.length > LONG_SHEET);
     this.#draw();
   }
 
@@ -79,33 +76,30 @@ export class Sheets {
   }
 
   #draw() {
-    const words = this.#search.value
-      .toLowerCase()
-      .split(", ")
-      .map((word) => word.trim());
-    const wanted = words.filter(Boolean);
-    const holds = this.#exactly.length
-      ? (cell) => this.#exactly.includes(cell)
-      : (cell) => wanted.some((word) => String(cell).toLowerCase().includes(word));
-    const tables = this.sheets.map((sheet) => {
+    const words = this.#words();
+    for (const [sheet, table] of this.#tables) {
       const marks = this.#marksOf(sheet);
-      const rows = sheet.rows.filter(
-        (row) => (!this.#onlyMarked.checked || marks?.(row)) && (!wanted.length || row.some(holds)),
-      );
+      const matches = this.#exactly.length
+        ? (row) => row.some((cell) => this.#exactly.includes(cell))
+        : (row) => !words.length || words.some((word) => table.textOf(row).includes(word));
+      const holds = (row) => (!this.#onlyMarked.checked || marks?.(row)) && matches(row);
       // A search for a row should leave the terms that it is checked against in view.
       const isTerms = !sheet.header.some(isLink);
-      return sheetTable(sheet, isTerms && !rows.length ? sheet.rows : rows, marks);
-    });
-    fill(this.#tables, tables);
+      if (!table.show(holds, marks) && isTerms) table.show(() => true, marks);
+    }
   }
 
-  #marksOf({ name, header }) {
-    if (!this.#marks) return null;
-    if (LEDGER_SHEETS.includes(name)) return (row) => this.#marks.ledger.get(String(row[0]));
-    if (!EVIDENCE_SHEETS.includes(name)) return null;
-    const { evidence } = this.#marks;
-    // A payout has no row of its own, and too many settlements to mark.
-    const payout = name === "bank" ? header.indexOf("payout_id") : 0;
-    return (row) => evidence.get(String(row[0])) ?? evidence.get(row[payout]);
+  /** The whole text, if some row holds it. Otherwise its words, with "44,163" as one number. */
+  #words() {
+    const text = this.#search.value.trim().toLowerCase();
+    if (!text || this.#exactly.length) return [];
+    const holdsIt = ([sheet, table]) => sheet.rows.some((row) => table.textOf(row).includes(text));
+    if (!/[\s,;]/.test(text) || [...this.#tables].some(holdsIt)) return [text];
+    const grouped = /(?<![\w,])\d{1,3}(,\d{3})+(?!\w)/g;
+    const plain = text.replace(grouped, (number) => number.replaceAll(",", ""));
+    return plain.split(/[\s,;]+/).filter(Boolean);
   }
 }
+
+export const record = ({ header }, row) =>
+  Object.fromEntries(header.map((name, at) => [name, row[at]]));

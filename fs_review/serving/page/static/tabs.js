@@ -4,8 +4,8 @@ import { button, el } from "./dom.js";
 
 let made = 0;
 
-/** `panes` maps each tab's name to its content. */
-export function tabs(label, panes, onShow = () => {}) {
+/** `panes` maps each tab's name to its content. `allows(name)` can refuse a change of tab. */
+export function tabs(label, panes, { first, allows = () => true } = {}) {
   const names = Object.keys(panes);
   const parts = names.map((name) => {
     const id = `tabs-${made++}`;
@@ -19,7 +19,7 @@ export function tabs(label, panes, onShow = () => {}) {
   const places = new Map();
 
   function show(name) {
-    if (name === current) return;
+    if (name === current || !allows(name)) return;
     const scrolledPast = current && parts[0].pane.closest(".panel").getBoundingClientRect().top < 0;
     places.set(current, scrolledPast ? scrollY : null);
     current = name;
@@ -28,7 +28,6 @@ export function tabs(label, panes, onShow = () => {}) {
       part.tab.tabIndex = part.name === name ? 0 : -1;
       part.pane.hidden = part.name !== name;
     }
-    onShow(name);
     if (places.get(name)) scrollTo(0, places.get(name));
     else if (scrolledPast) parts[0].pane.closest(".panel").scrollIntoView();
   }
@@ -39,16 +38,20 @@ export function tabs(label, panes, onShow = () => {}) {
     if (to === undefined) return;
     event.preventDefault();
     const part = parts.at(to % parts.length);
-    show(part.name);
     part.tab.focus();
+    show(part.name);
   }
 
-  show(names[0]);
+  show(first ?? names[0]);
   const list = parts.map((part) => part.tab);
   return {
     bar: el("div", { role: "tablist", "aria-label": label, onkeydown }, list),
     panes: parts.map((part) => part.pane),
-    show,
-    current: () => current,
+    /** For a link that leads to a tab: the focus follows. */
+    show(name) {
+      if (name === current) return;
+      show(name);
+      parts.find((part) => part.name === name).tab.focus({ preventScroll: true });
+    },
   };
 }

@@ -1,12 +1,13 @@
-// A console for the reading tools of level 5. Its fields come from the tools' own schemas.
+// A console for a task's working tools. Its fields come from the tools' own schemas.
 
-import { el, field, fill, hint, option } from "./dom.js";
+import { button, el, field, fill, hint, option } from "./dom.js";
 import { numberOrText } from "./entries.js";
 
-const CODE_FIELDS = ["sql"];
+const CODE_FIELDS = ["sql", "code"];
+const MOST_REMEMBERED = 20;
 
 /** `starts` gives a field its first value, or its list of choices. */
-export function toolsPane(tools, starts, call) {
+export function toolsPane(tools, starts, memory, call) {
   const forms = new Map(tools.map((tool) => [tool.name, toolFields(tool, starts)]));
   const slot = el("div");
   const onchange = () => fill(slot, forms.get(choice.value).node);
@@ -23,24 +24,44 @@ export function toolsPane(tools, starts, call) {
     if (run.ariaDisabled === "true") return;
     const name = choice.value;
     const input = JSON.stringify(forms.get(name).read());
-    const output = el("pre", { tabindex: 0 }, "Running…");
-    const caption = el("figcaption", {}, el("code", {}, el("strong", {}, name), " ", input));
-    log.prepend(el("figure", { class: "tool-call" }, caption, output));
+    const running = toolCall({ name, input, text: "Running…" });
+    log.prepend(running);
     run.ariaDisabled = "true";
-    output.textContent = await call(name, input).catch((error) => `Error: ${error.message}`);
-    output.classList.toggle("fault", output.textContent.startsWith("Error: "));
+    const text = await call(name, input).catch((error) => `Error: ${error.message}`);
+    running.replaceWith(toolCall({ name, input, text }));
+    const toolCalls = [{ name, input, text }, ...(memory.toolCalls ?? [])];
+    memory.keep({ toolCalls: toolCalls.slice(0, MOST_REMEMBERED) });
     run.ariaDisabled = "false";
   }
 
   onchange();
+  fill(log, memory.toolCalls?.map(toolCall));
   return el(
     "div",
     { class: "stack" },
-    hint("A model sees this task only through these tools. Each result is the text that it gets."),
+    hint("Each result is the text that a model gets."),
     el("form", { class: "stack", onsubmit }, field("Tool", choice), slot, el("div", {}, run)),
     log,
   );
 }
+
+/** Above a document that a model can read only through tools. */
+export const toolsNotice = (view, showTab) =>
+  view.tools.length > 1 &&
+  el(
+    "p",
+    { class: "notice" },
+    "A model gets none of this in its prompt, and has to read it with tools. ",
+    button("Use the tools", () => showTab("Tools"), { class: "link" }),
+  );
+
+const toolCall = ({ name, input, text }) =>
+  el(
+    "figure",
+    { class: "tool-call" },
+    el("figcaption", {}, el("code", {}, el("strong", {}, name), " ", input)),
+    el("pre", { tabindex: 0, class: text.startsWith("Error: ") && "fault" }, text),
+  );
 
 function toolFields(tool, starts) {
   const inputs = Object.entries(tool.input_schema.properties).map(([name, schema]) => {
