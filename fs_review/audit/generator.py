@@ -91,13 +91,13 @@ def _key(bookings: Sequence[Booking], runs: Sequence[Run], company: Company) -> 
     wrong = [each for each in bookings if each.name in gaps]
     faults = []
     for run in runs:
-        mechanism, circumstance = run.mechanism, run.group.circumstance
+        mechanism = run.mechanism
         places = {(mechanism.kind, position) for position in run.positions}
         faults.append(
             Fault(
                 mechanism.name,
                 f"{mechanism.words}, for {mechanism.kind} entries {run.group.words}.",
-                circumstance.name if circumstance else None,
+                tuple(each.name for each in run.group.circumstances),
                 iso(run.first_day),
                 iso(run.last_day),
                 mechanism.trace,

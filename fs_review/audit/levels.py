@@ -28,6 +28,8 @@ class Level:
     industries: tuple[Industry, ...] = INDUSTRIES
     mechanisms: tuple[Mechanism, ...] = MECHANISMS
     circumstances: tuple[Circumstance, ...] = ()
+    # How often a fault takes two of them together.
+    paired_percent: int = 0
     # The fewest and the most.
     faults: tuple[int, int]
     # For every hundred faults.
@@ -68,6 +70,7 @@ _FIVE = replace(
     _FOUR,
     entries=40_000,
     sites=4,
+    paired_percent=40,
     faults=(12, 16),
     noise_bp=650,
     trace_tenths=(58, 68),
@@ -118,12 +121,13 @@ LEVELS = {
         entries=100_000,
         sites=6,
         foreign_suppliers=True,
+        paired_percent=90,
         faults=(15, 19),
         noise_bp=800,
         sizes=(13_000, 48_000),
         overlap_percent=30,
         offset_percent=25,
-        vouches=140,
+        vouches=130,
     ),
 }
 

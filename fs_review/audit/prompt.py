@@ -60,7 +60,8 @@ def _introduction(engagement: Engagement) -> str:
     text = (
         f"The company is in {company.industry.name}, and also services its customers' "
         f"{company.industry.equipment}. It buys materials by weight and makes goods to order, so "
-        "it holds no finished stock. Its statements agree with its books, but some entries are "
+        "it holds no finished stock. Its service plans and staff bonuses are new this year. "
+        "Its statements agree with its books, but some entries are "
         "wrong. Find out which, and submit the correcting entries. The books are free to read, "
         "with query_books and run_python. "
         f"You have {engagement.hours / 100:g} staff hours for evidence from outside them."
@@ -114,6 +115,9 @@ def _faults(level: Level) -> str:
             "from the entries of the kind keyed before. It may hold at only one site or in only "
             "one channel."
         )
+        if level.paired_percent:
+            how_often = "Most" if level.paired_percent > 50 else "Some"
+            text.append(f"{how_often} faults instead need two such circumstances to hold at once.")
     else:
         text.append("They share a site, channel, clerk, party or item, or a site and a channel.")
     if level.faults == (1, 1):

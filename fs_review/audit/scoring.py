@@ -13,7 +13,7 @@ from fs_review.core.grade import Grade
 class Fault(NamedTuple):
     kind: str
     what: str
-    circumstance: str | None
+    circumstances: tuple[str, ...]
     first_day: str
     last_day: str
     trace: str
@@ -64,7 +64,8 @@ class Key:
         size = self.misstatement(fault.entries)
         share = sum(corrected[name] for name in fault.entries) / size
         figures = {"entries": len(fault.entries), "misstatement_minor": size}
-        return fault._asdict() | figures | {"corrected_share": round(share, 4)}
+        listed = {"circumstances": list(fault.circumstances)}
+        return fault._asdict() | listed | figures | {"corrected_share": round(share, 4)}
 
 
 def as_lines(gaps: Gaps) -> list[dict[str, Any]]:

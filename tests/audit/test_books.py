@@ -72,7 +72,7 @@ def test_level_4_has_many_faults_and_none_decides_the_score():
     sizes = [fault["misstatement_minor"] for fault in details["faults"]]
     assert 10 <= len(sizes) <= 20
     assert max(sizes) <= details["misstatement_minor"] / 5
-    assert sum(bool(fault["circumstance"]) for fault in details["faults"]) > len(sizes) / 2
+    assert sum(bool(fault["circumstances"]) for fault in details["faults"]) > len(sizes) / 2
 
 
 def test_a_budget_scales_the_hours_and_nothing_else():

@@ -15,8 +15,13 @@ NARROWING_COLUMNS = ((), ("site",), ("channel",))
 _WIDEST_PERCENT = 35
 
 
+Circumstances = tuple[Circumstance, ...]
+
+
 class Group(NamedTuple):
-    circumstance: Circumstance | None
+    """The entries for which all of the circumstances hold, and the columns have those values."""
+
+    circumstances: Circumstances
     columns: tuple[str, ...]
     values: tuple[str, ...]
     # Positions in the register, in order.
@@ -25,11 +30,10 @@ class Group(NamedTuple):
     @property
     def words(self) -> str:
         """Completes "entries …"."""
-        named = [
-            f"{column} {value}" for column, value in zip(self.columns, self.values, strict=True)
-        ]
-        plain = [f"with {' and '.join(named)}"] if named else []
-        return ", ".join([*plain, *([self.circumstance.words] if self.circumstance else [])])
+        named = (
+            f"with {each} {value}" for each, value in zip(self.columns, self.values, strict=True)
+        )
+        return ", and ".join([*named, *(each.words for each in self.circumstances)])
 
 
 class Register:
@@ -38,30 +42,39 @@ class Register:
     def __init__(self, entries: Sequence[Entry], company: Company) -> None:
         self.entries = entries
         self._company = company
-        self._groups: dict[tuple[Circumstance | None, tuple[str, ...]], list[Group]] = {}
+        self._groups: dict[tuple[Circumstances, tuple[str, ...]], list[Group]] = {}
 
-    def groups(self, circumstance: Circumstance | None, columns: tuple[str, ...]) -> list[Group]:
-        """One for each value that the columns take among the entries in that circumstance."""
-        if (circumstance, columns) not in self._groups:
-            self._groups[circumstance, columns] = self._gather(circumstance, columns)
-        return self._groups[circumstance, columns]
+    def groups(self, circumstances: Circumstances, columns: tuple[str, ...] = ()) -> list[Group]:
+        """One for each value that the columns take among the entries in those circumstances."""
+        key = circumstances, columns
+        if key not in self._groups:
+            self._groups[key] = self._by_values(*key) if columns else self._whole(circumstances)
+        return self._groups[key]
 
-    def _gather(self, circumstance: Circumstance | None, columns: tuple[str, ...]) -> list[Group]:
-        if not columns:
-            members = self.members(circumstance)
-            ordinary = circumstance and 100 * len(members) > _WIDEST_PERCENT * len(self.entries)
-            return [Group(circumstance, (), (), members)] if members and not ordinary else []
+    def _whole(self, circumstances: Circumstances) -> list[Group]:
+        """None where a circumstance narrows things too little to be what a fault turns on."""
+        if not circumstances:
+            return [Group((), (), (), list(range(len(self.entries))))]
+        if len(circumstances) == 1:
+            members, among = self.members(*circumstances), len(self.entries)
+        else:
+            parts = [group.members for each in circumstances for group in self.groups((each,))]
+            if len(parts) < len(circumstances):
+                return []
+            members, among = sorted(set(parts[0]).intersection(*parts[1:])), min(map(len, parts))
+        narrow = 0 < 100 * len(members) <= _WIDEST_PERCENT * among
+        return [Group(circumstances, (), (), members)] if narrow else []
+
+    def _by_values(self, circumstances: Circumstances, columns: tuple[str, ...]) -> list[Group]:
         fields = [Entry._fields.index(column) for column in columns]
         by_values = defaultdict(list)
-        for whole in self.groups(circumstance, ()):
+        for whole in self.groups(circumstances):
             for position in whole.members:
                 entry = self.entries[position]
                 by_values[tuple([str(entry[field]) for field in fields])].append(position)
-        return [Group(circumstance, columns, *each) for each in by_values.items() if all(each[0])]
+        return [Group(circumstances, columns, *each) for each in by_values.items() if all(each[0])]
 
-    def members(self, circumstance: Circumstance | None) -> list[int]:
-        if circumstance is None:
-            return list(range(len(self.entries)))
+    def members(self, circumstance: Circumstance) -> list[int]:
         test, company = circumstance.test, self._company
         if not circumstance.key:
             return [n for n, entry in enumerate(self.entries) if test(entry, company, ())]

@@ -115,26 +115,31 @@ class Planter:
         return 2 * WHOLE * (booked - true) // (booked + true)
 
     def _find(self, mechanism: Mechanism, first_day: int | None = None) -> Run | None:
-        plain = not self._level.circumstances or self._stream.chance(_PLAIN_PERCENT)
+        stream, level = self._stream, self._level
+        if not level.circumstances or stream.chance(_PLAIN_PERCENT):
+            derived = 0
+        elif isinstance(mechanism, Omission):
+            derived = stream.below(2)
+        else:
+            derived = 2 if stream.chance(level.paired_percent) else 1
         for _ in range(_TRIES):
-            group = self._group(mechanism, plain)
+            group = self._group(mechanism, derived)
             if group and (run := self._run(mechanism, group, first_day)):
                 return run
         return None
 
-    def _group(self, mechanism: Mechanism, plain: bool) -> Group | None:
+    def _group(self, mechanism: Mechanism, derived: int) -> Group | None:
+        """One that has this many derived circumstances."""
         stream, register = self._stream, self._registers[mechanism.kind]
         # Adding or dropping entries would change which came before another.
         alone = isinstance(mechanism, Omission | Duplication)
-        if plain or (isinstance(mechanism, Omission) and stream.chance(50)):
-            groups = register.groups(None, stream.choice(PLAIN_COLUMNS))
-        else:
-            suited = [
-                each
-                for each in self._level.circumstances
-                if each.suits(mechanism.kind) and not (alone and each.key)
-            ]
-            groups = register.groups(stream.choice(suited), stream.choice(NARROWING_COLUMNS))
+        suited = [
+            each
+            for each in self._level.circumstances
+            if each.suits(mechanism.kind) and not (alone and each.key)
+        ]
+        columns = stream.choice((PLAIN_COLUMNS, NARROWING_COLUMNS, ((),))[derived])
+        groups = register.groups(tuple(stream.shuffled(suited)[:derived]), columns)
         return stream.choice(groups) if groups else None
 
     def _run(self, mechanism: Mechanism, group: Group, first_day: int | None) -> Run | None:

@@ -1,12 +1,12 @@
 """Auditors that scan the free data. They know the families of faults, but not a task's own."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from math import exp, inf
 from typing import Any
 
-from fs_review.audit.faults.circumstances import Circumstance
-from fs_review.audit.levels import level_of
+from fs_review.audit.levels import Level, level_of
 from fs_review.audit.policies.casebook import Casebook
 from fs_review.audit.policies.gaps import trace_gaps
 from fs_review.audit.policies.signals import NEVER, Signal
@@ -33,7 +33,7 @@ Option = tuple[float, Callable[[], object]]
 
 def expert(task: Task, episode: Episode) -> dict[str, Any]:
     """Derives circumstances, weighs hypotheses, and buys evidence to settle each fault's reach."""
-    audit = _Audit(task, episode, level_of(task.identity).circumstances)
+    audit = _Audit(task, episode, level_of(task.identity))
     audit.trace()
     while audit.can_vouch() and (
         options := [*audit.new_looks(), *audit.second_looks(), *audit.doubts()]
@@ -47,7 +47,7 @@ def expert(task: Task, episode: Episode) -> dict[str, Any]:
 
 def scan_plain_columns(task: Task, episode: Episode) -> dict[str, Any]:
     """Vouches one entry of each of the best suspects, and derives no circumstance."""
-    audit = _Audit(task, episode, ())
+    audit = _Audit(task, episode, replace(level_of(task.identity), circumstances=()))
     audit.trace()
     while audit.can_vouch() and (suspect := audit.suspects.likeliest()):
         audit.test(suspect)
@@ -56,17 +56,17 @@ def scan_plain_columns(task: Task, episode: Episode) -> dict[str, Any]:
 
 def free_data_alone(task: Task, episode: Episode) -> dict[str, Any]:
     """The expert's scan. It corrects every likely suspect, and buys nothing."""
-    audit = _Audit(task, episode, level_of(task.identity).circumstances)
+    audit = _Audit(task, episode, level_of(task.identity))
     while (suspect := audit.suspects.likeliest()) and -suspect.doubt > _EVEN_ODDS:
         audit.faults.append(audit.explain(suspect))
     return audit.submission()
 
 
 class _Audit:
-    def __init__(self, task: Task, episode: Episode, circumstances: Sequence[Circumstance]) -> None:
+    def __init__(self, task: Task, episode: Episode, level: Level) -> None:
         self.casebook = Casebook(task, episode)
-        self._mechanisms = level_of(task.identity).mechanisms
-        self.suspects = Suspects(self.casebook, self._mechanisms, circumstances)
+        self._mechanisms = level.mechanisms
+        self.suspects = Suspects(self.casebook, level)
         self.faults: list[Belief] = []
         # Runs that seemed innocent, and how often each has been looked at since.
         self._cleared: dict[Belief, int] = {}

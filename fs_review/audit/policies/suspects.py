@@ -4,13 +4,13 @@ import heapq
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, combinations
 from math import exp, log
 from typing import NamedTuple
 
 from fs_review.audit.faults.circumstances import Circumstance
 from fs_review.audit.faults.groups import NARROWING_COLUMNS, PLAIN_COLUMNS, Register
-from fs_review.audit.faults.mechanisms import Mechanism
+from fs_review.audit.levels import Level
 from fs_review.audit.policies.casebook import Casebook
 from fs_review.audit.policies.signals import NEVER, Signal, signals_of
 
@@ -41,21 +41,17 @@ class Suspect(NamedTuple):
 class Suspects:
     """The best run of each mechanism in each group, likeliest first."""
 
-    def __init__(
-        self,
-        casebook: Casebook,
-        mechanisms: Sequence[Mechanism],
-        circumstances: Sequence[Circumstance],
-    ) -> None:
+    def __init__(self, casebook: Casebook, level: Level) -> None:
         self.signals: dict[str, list[Signal]] = {}
         self.hypotheses: dict[str, list[Hypothesis]] = {}
         self._dismissed: set[tuple[int, ...]] = set()
         for kind, names in casebook.by_kind().items():
-            own = [each for each in mechanisms if each.kind == kind]
+            own = [each for each in level.mechanisms if each.kind == kind]
             if signals := signals_of(own, names, casebook):
-                suited = [each for each in circumstances if each.suits(kind)]
+                suited = [each for each in level.circumstances if each.suits(kind)]
                 register = Register(signals[0].entries, casebook.company)
-                self.signals[kind], self.hypotheses[kind] = signals, _hypotheses(register, suited)
+                self.signals[kind] = signals
+                self.hypotheses[kind] = _hypotheses(register, suited, level.paired_percent)
         pairs = (
             (signal, hypothesis)
             for kind, signals in self.signals.items()
@@ -130,12 +126,20 @@ class Belief:
         return best + log(beyond[0]), [weight / beyond[0] for weight in beyond[1:]]
 
 
-def _hypotheses(register: Register, circumstances: Sequence[Circumstance]) -> list[Hypothesis]:
-    plain = [register.groups(None, columns) for columns in PLAIN_COLUMNS]
-    derived = [
-        register.groups(each, columns) for each in circumstances for columns in NARROWING_COLUMNS
+def _hypotheses(
+    register: Register, circumstances: Sequence[Circumstance], paired_percent: int
+) -> list[Hypothesis]:
+    plain = [register.groups((), columns) for columns in PLAIN_COLUMNS]
+    single = [
+        register.groups((each,), columns) for each in circumstances for columns in NARROWING_COLUMNS
     ]
-    families = [(plain, _PLAIN_PRIOR if derived else 1.0), (derived, 1 - _PLAIN_PRIOR)]
+    pairs = [register.groups(pair) for pair in combinations(circumstances, 2) if paired_percent]
+    derived = 1 - _PLAIN_PRIOR if circumstances else 0
+    families = [
+        (plain, 1 - derived),
+        (single, derived * (1 - paired_percent / 100)),
+        (pairs, derived * paired_percent / 100),
+    ]
     return [
         Hypothesis(group.members, log(share / len(family) / len(groups) / len(group.members)))
         for family, share in families
