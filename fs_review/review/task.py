@@ -39,8 +39,9 @@ class ReviewTask(Task):
         self.kind_grader = kind_grader
         self.by_kind_alone = kind_grader is not None
         self.working_tools = READING_TOOLS if brief and brief.through_tools else ()
-        # An imported task keeps only the prompt that it was made with.
-        self._brief = brief
+        # As text, since checks cannot be pickled. An imported task keeps only its prompt.
+        self._instructions = instructions(brief) if brief else prompt
+        self._rules = (brief or Brief(tuple(CHECKS[k] for k in kinds if k in CHECKS), None)).rules
         self._prompt = prompt
 
     @property
@@ -72,11 +73,10 @@ class ReviewTask(Task):
         return run_reading_tool(self.statements, name, arguments)
 
     def view(self) -> dict[str, Any]:
-        brief = self._brief or Brief(tuple(CHECKS[k] for k in self.kinds if k in CHECKS), None)
         return {
             "script": "review",
-            "rules": instructions(brief) if self._brief else self.prompt,
-            "kinds": dict.fromkeys(self.kinds, "") | brief.rules,
+            "rules": self._instructions,
+            "kinds": dict.fromkeys(self.kinds, "") | self._rules,
             "by_kind_alone": self.by_kind_alone,
             "entity": self.statements.entity,
             "caption": self.statements.caption,

@@ -130,7 +130,8 @@ def test_long_sheets_show_whole_figures_and_take_ids_as_typed(player, server):
     expect(settlements.locator("td.cut").first).to_be_attached()
     assert table.evaluate(
         """table => [...table.querySelectorAll("td.number:not(.cut)")].every(
-            cell => cell.getBoundingClientRect().right <= table.getBoundingClientRect().right + 1)"""
+            cell => cell.getBoundingClientRect().right
+                <= table.getBoundingClientRect().right + 1)"""
     )
 
     ledger, search = task.sheets[0], page.get_by_role("searchbox")

@@ -13,7 +13,8 @@ from fs_review.core.task_files import write_task_file
 from fs_review.reconcile.books import Books, LedgerRow, Settlement
 from fs_review.reconcile.stored import stored_task
 from fs_review.review.fixed_sets import TEST_STATEMENTS
-from fs_review.review.statement_set import fixed_task
+from fs_review.review.statement_set import checked, fixed_task
+from grading import f1_score
 from fs_review.review.stored import store_task
 from tests.page.player import expect
 from tests.servers import running_server, wait_until
@@ -30,7 +31,7 @@ def servers(tmp_path_factory):
     source = next(each for each in TEST_STATEMENTS if "retained_earnings_mismatch" in each.defects)
     revenue = {MARKUP: source.total_revenue}
     marked_up = replace(source, company=f"{MARKUP} Ltd", revenue=revenue)
-    task = fixed_task(marked_up, Spec("fs-review", "test", id="any"))
+    task = fixed_task(checked(marked_up), f1_score, Spec("fs-review", "test", id="any"))
     defects = [replace(defect, cause=MARKUP) for defect in task.defects]
     stored = store_task(task.statements, task.prompt, task.kinds, defects)
     write_task_file(folder, "fs-review", stored)

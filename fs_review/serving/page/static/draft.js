@@ -89,7 +89,7 @@ export function draftOf(form, toolName, memory, onProblem) {
 
 /** An answer apart from its order, its blanks, and whether a number is in quotes. */
 function plainly(value) {
-  if (value === null || typeof value !== "object") return value === null ? "" : `${value}`;
+  if (value === null || typeof value !== "object") return `${value ?? ""}`;
   const parts = Object.entries(value)
     .map(([name, part]) => [Array.isArray(value) ? "" : name, plainly(part)])
     .filter(([, part]) => part !== "");
