@@ -17,7 +17,7 @@ _COLUMN_NOTES = {
         "For a purchase or sale, planned_quantity is the weight ordered for that delivery. Each "
         "delivery is weighed, and priced at the market on its own, so weights scatter around the "
         "plan and prices around the list price in force on ordered_on. `prices` holds those list "
-        "prices, per kg and before the party's discount and carriage."
+        "prices, in US cents per kg whatever the party's currency, before discount and carriage."
     ),
     ("inventory",): "For an issue, planned_quantity is the job's recipe weight.",
     ("payroll",): (

@@ -14,8 +14,8 @@ from fs_review.reconcile.books import Books, LedgerRow, Settlement
 from fs_review.reconcile.stored import stored_task
 from fs_review.review.fixed_sets import TEST_STATEMENTS
 from fs_review.review.statement_set import checked, fixed_task
-from grading import f1_score
 from fs_review.review.stored import store_task
+from grading import f1_score
 from tests.page.player import expect
 from tests.servers import running_server, wait_until
 
