@@ -1,11 +1,14 @@
 """Group-relative training of a small policy on fs-review's real tasks and rewards.
 
-    python -m benchmarks.curriculum [--groups N] [--seeds N]
+    python -m benchmarks.curriculum [--seeds N]
 
 The policy has two parameters: how likely it is to try rather than say "clean", and its skill. When
 it tries, it sizes each defect rightly at its hit rate and wrongly otherwise. On a clean set it sees
 through the look-alikes at that same rate, and otherwise raises a false alarm. Each level takes 1.5
 off the log odds of a hit. Both parameters follow the policy gradient with GRPO's advantages.
+
+A run under the curriculum ends when the last level is mastered, after which no task has any signal
+to give. The uniform run beside it gets as many groups.
 """
 
 import argparse
@@ -16,6 +19,7 @@ from statistics import fmean, pstdev
 from fs_review import Curriculum
 from fs_review.catalog import Catalog
 
+MASTERED, MOST_GROUPS = 0.9, 5000
 ROLLOUTS, RATE, HARDER = 8, 0.02, 1.5
 FALSE_ALARM = {"kind": "cash_mismatch", "difference": 1e12}
 
@@ -69,11 +73,14 @@ def simulate(hit_rate, groups, seed, *, with_curriculum):
         without_signal += not policy.learn(plays)
         for reward, *_ in plays if with_curriculum else ():
             curriculum.record(task.spec, reward)
+        if policy.hit_rate(curriculum.splits[-1].level) >= MASTERED:
+            groups = index + 1
+            break
     tries = sigmoid(policy.trying)
     return {
+        "groups": groups,
         "tries": tries,
         "hit rate, level 1": policy.hit_rate(1),
-        "hit rate, level 3": policy.hit_rate(3),
         "clean called clean, level 3": 1 - tries + tries * policy.hit_rate(3),
         "groups with no signal": without_signal / groups,
     }
@@ -81,20 +88,15 @@ def simulate(hit_rate, groups, seed, *, with_curriculum):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--groups", type=int, default=2000)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=2)
     options = parser.parse_args()
-    for hit_rate, with_curriculum in ((0.1, False), (0.02, False), (0.02, True)):
-        runs = [
-            simulate(hit_rate, options.groups, seed, with_curriculum=with_curriculum)
-            for seed in range(options.seeds)
-        ]
-        print(
-            f"{'curriculum' if with_curriculum else 'uniform'}, from a hit rate of {hit_rate:.0%}"
-        )
-        for name in runs[0]:
-            values = [run[name] for run in runs]
-            print(f"  {name}: {fmean(values):.3f} ({min(values):.3f} to {max(values):.3f})")
+    for hit_rate in (0.02, 0.1):
+        for seed in range(options.seeds):
+            guided = simulate(hit_rate, MOST_GROUPS, seed, with_curriculum=True)
+            uniform = simulate(hit_rate, guided["groups"], seed, with_curriculum=False)
+            print(f"From a hit rate of {hit_rate:.0%}, seed {seed}: uniform, curriculum")
+            for name in guided:
+                print(f"  {name}: {uniform[name]:.4g}, {guided[name]:.4g}", flush=True)
 
 
 if __name__ == "__main__":

@@ -17,13 +17,13 @@ from fs_review.core.validation import WholeNumber, validated
 from fs_review.training.mixes import clean_share_of, specs_from
 
 # A reward counts half as much as that of a task drawn this many tasks later.
-_HALF_LIFE = 100
+_HALF_LIFE = 50
 # The mean reward, over rewards of at least this weight, at which the next rung opens.
 _PASS_MARK, _LEAST_WEIGHT = 0.5, 16
 # Clean sets come once faulty ones pay this many times their share, which is what "clean" earns.
 _MARGIN = 2
-# Beside weights of at most 1/4. It keeps a rung that is mastered, or hopeless, under watch.
-_FLOOR = 0.01
+# Beside weights of at most 1. It keeps a rung that is mastered, or hopeless, under watch.
+_FLOOR = 0.016
 # Each level opens with twice the hours, and the last one goes on with fewer and fewer.
 _OPENING_BUDGET, _CLOSING_BUDGETS = 2.0, (0.7, 0.5, 0.35, 0.25)
 # A task's index holds the number of its draw, so a reward needs nothing but its spec.
@@ -56,9 +56,9 @@ class _Rewards:
 
     @property
     def promise(self) -> float:
-        """The variance of a pass or a fail at this mean. An untried rung has the most."""
+        """1 at a mean of one half, as in an untried rung, and 0 at either end."""
         mean = (self.total + 0.05) / (self.weight + 0.1)
-        return max(0.0, mean * (1 - mean))
+        return (4 * mean * (1 - mean)) ** 2
 
     def reach(self, mark: float) -> bool:
         # Padding a short record with failures keeps a lucky group from deciding.
