@@ -1,16 +1,15 @@
 """Options that several commands share."""
 
 import argparse
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol
 
 from fs_review.catalog import Catalog
 from fs_review.core.spec import DEFAULT_SEED, SCORINGS
 from fs_review.training.mixes import add_mixes
 
-if TYPE_CHECKING:
-    Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
-else:
-    Commands = Any
+
+class Commands(Protocol):
+    def add_parser(self, name: str, **settings: Any) -> argparse.ArgumentParser: ...
 
 
 def add_split_arguments(parser: argparse.ArgumentParser) -> None:

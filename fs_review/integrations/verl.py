@@ -32,12 +32,11 @@ def compute_score(
 ) -> dict[str, float]:
     """`tasks` is the folder behind an imported split. Pass it in verl's `reward_kwargs`."""
     extra_info = extra_info or {}
-    outcome = extra_info.get(OUTCOME)
-    # With tools the text also holds their output, and calls that were refused or cut off.
-    if outcome is None and "tool_rewards" in extra_info:
-        outcome = {"reward": 0.0, "well_formed": False}
-    if outcome is None:
-        grade = grade_reply(task_of(ground_truth, tasks), solution_str)
+    if (outcome := extra_info.get(OUTCOME)) is None:
+        task = task_of(ground_truth, tasks)
+        # In verl's tool agent only a call submits. Its text may hold one that was cut off.
+        had_tools = task.working_tools and "tool_rewards" in extra_info
+        grade = grade_reply(task, "" if had_tools else solution_str)
         outcome = {"reward": grade.reward, "well_formed": "invalid" not in grade.details}
     if "fault" in outcome:
         raise EnvironmentFault(outcome["fault"])

@@ -89,7 +89,9 @@ def _read_line(path: Path, number: int, line: bytes) -> Iterator[LoggedEpisode |
         raise InputError(f"{path} line {number} has format {found}; this release reads {FORMAT}")
     elif event["event"] == "fault":
         yield Gap("fault", number)
-    elif event["event"] in ("episode", "abandoned"):
+    elif event["event"] not in ("episode", "abandoned"):
+        yield Gap("unreadable", number)
+    else:
         if event["event"] == "episode" and "reward" not in event:
             raise InputError(f"{path} line {number} lacks reward")
         episode = validated(LoggedEpisode, event, f"{path} line {number}")

@@ -29,7 +29,7 @@ CREATE INDEX kinds_by_kind ON kinds (environment, kind);
 """
 _GAPS = {
     "cut off": "line {line} is cut off, and was left out",
-    "unreadable": "lines that are no log entries were left out: {count}, from line {line}",
+    "unreadable": "lines that are no episodes were left out: {count}, from line {line}",
     "unplayed": "sessions that the server stopped, or that nobody played, were left out: {count}",
     "fault": "faults of the environment were left out: {count}",
     "older": "episodes in an older format: {count}. Such a log has no kinds, no malformed "

@@ -125,7 +125,9 @@ def test_verls_reward_is_that_of_the_text_or_else_of_the_tools():
     spec, answer = json.dumps(task.spec), json.dumps(task.answer)
     assert compute_score("", answer, spec) == {"score": 1, "acc": 1, "well_formed": 1}
     assert compute_score("", f"<think>{answer}", spec) == {"score": 0, "acc": 0, "well_formed": 0}
-    assert compute_score("", answer, spec, {"tool_rewards": []})["score"] == 0
+    for played, reward in ((task, 1), (load_task("fs-audit", "train-1", 0), 0)):
+        text, truth = json.dumps(played.answer), json.dumps(played.spec)
+        assert compute_score("", text, truth, {"tool_rewards": []})["score"] == reward
     with pytest.raises(RuntimeError, match="ours"):
         compute_score("", answer, spec, {"fs_review": {"fault": "ours"}})
 
