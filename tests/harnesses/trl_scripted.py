@@ -100,6 +100,15 @@ def pickled_inputs(environment, split):
     return pickle.loads(pickle.dumps(grpo_inputs(environment, split)))
 
 
+def as_shown(task):
+    """OpenRewardSpec sends back a call that lacks an outermost field, even an optional one."""
+    blanks = dict.fromkeys(task.submit_tool.input_schema["required"], "")
+    plays = tool_plays_of(task)
+    for turn in (turn for play in plays for turn in play.turns if isinstance(turn, list)):
+        turn[:] = [(name, blanks | a if isinstance(a, dict) else a) for name, a in turn]
+    return plays
+
+
 def check_each_play(environment, make_inputs, plays_of):
     dealt = tool_plays(environment)
     index = [play.name for play in dealt].index("wrong")
@@ -125,7 +134,7 @@ if __name__ == "__main__":
         check_each_play(name, pickled_inputs, with_cut_off)
         check_schemas(name, "test-1")
     for name in ENVIRONMENTS:
-        check_each_play(name, served_inputs, tool_plays_of)
+        check_each_play(name, served_inputs, as_shown)
         check_schemas(name, "test-5")
     check_curriculum()
     assert not toy.still_open
