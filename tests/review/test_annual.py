@@ -96,6 +96,16 @@ def test_there_are_ten_industries_and_two_do_not_classify_their_balance_sheets()
     assert classified.total() >= 10 and classified[False] >= 2
 
 
+def test_lease_principal_that_was_due_is_paid():
+    compared = 0
+    for facts in (Facts(task.statements) for task in sample("train") if not task.defects):
+        year = max(facts["cash_flow.lease_principal"])
+        due = facts.at("balance.current_leases", year.start)
+        assert total(due) <= -total(facts.during("cash_flow.lease_principal", year))
+        compared += bool(due)
+    assert compared
+
+
 def test_one_label_plays_several_parts():
     roles = {}
     for task in sample("train"):

@@ -49,6 +49,10 @@ def _listed(report: Report, key: str) -> list[str]:
     return report.words.fresh(f"note.{key}").split(";")
 
 
+def _in_other_assets(report: Report, key: str) -> str:
+    return f"{report.words[f'note.{key}']} {report.words['balance.other_assets'].lower()}"
+
+
 def revenue(report: Report) -> Table:
     page = report.yearly("revenue")
     return _total(
@@ -89,7 +93,7 @@ def receivables(report: Report) -> Table:
     )
     if any(later):
         lines = page.sum("subtotal", lines, "Total amounts receivable")
-        lines += page.taken_off("long_term", later, words["note.long_receivables"])
+        lines += page.taken_off("long_term", later, _in_other_assets(report, "long_receivables"))
     return _total(report, page, lines)
 
 
@@ -97,7 +101,9 @@ def cash_bridge(report: Report) -> Table:
     page, words = report.dated("cash_bridge"), report.words
     shown = "restricted_cash_on_face" in report.habits
     lines = page.item("cash", report.balance("cash"), words["balance.cash"])
-    label = words["balance.restricted_cash" if shown else "note.hidden_restricted"]
+    label = (
+        words["balance.restricted_cash"] if shown else _in_other_assets(report, "hidden_restricted")
+    )
     lines += page.item("other", report.balance("restricted_cash"), label)
     page.sum("total", lines, words["note.bridge_total"])
     return page.table

@@ -144,7 +144,8 @@ def _basis(report: Report) -> Table:
             "The operating cycle is not clearly one year, so the balance sheet is not classified."
         )
     if report.industry.cost_of_sales[1]:
-        policies.append("Depreciation and amortisation are included in the cost of sales.")
+        line = report.words["income.cost_of_sales"].lower()
+        policies.append(f"Depreciation and amortisation are included in {line}.")
     if not report.group.home.ifrs:
         policies.append("The group's leases are finance leases, apart from short-term ones.")
     lines = [Line(report.words.label(policy)) for policy in policies]

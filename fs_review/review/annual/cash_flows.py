@@ -56,7 +56,15 @@ def cash_flow_statement(report: Report) -> Table:
         page.open(name)
         totals += page.close(name, _flows(report, page, *flows))
     change = page.sum("net_change", totals + page.item("fx", report.moved("translation", "cash")))
-    page.sum("closing", change + page.item("opening", report.opening("cash", "restricted_cash")))
+    scope = ", including restricted cash" * ("restricted_cash" in report.has)
+    opening, closing = (
+        report.words[f"cash_flow.{name}"] + scope for name in ("opening", "closing")
+    )
+    page.sum(
+        "closing",
+        change + page.item("opening", report.opening("cash", "restricted_cash"), opening),
+        closing,
+    )
     if not (direct or ifrs):
         page.open("supplemental")
         for name in ("interest_paid", "tax_paid"):

@@ -60,11 +60,9 @@ class Commentary:
         about = (
             f"{report.group.name} {report.industry.activity}. This review covers the year ended"
             f" {report.day(self.period.end)}."
-            + " Its results are those of continuing operations, except the parent's share of"
-            " profit."
+            + " It discusses continuing operations, except in the parent's share of profit."
             * ("discontinued" in has and "nci" in has)
-            + " Its results are those of continuing operations."
-            * ("discontinued" in has and "nci" not in has)
+            + " It discusses continuing operations." * ("discontinued" in has and "nci" not in has)
             + " Comparatives are as restated." * ("restatement" in has)
         )
         subjects = {

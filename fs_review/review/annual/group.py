@@ -61,7 +61,8 @@ class Group:
 
 
 def found_group(draws: Stream, industry: Industry, *, ifrs: bool, extras: Sequence[str]) -> Group:
-    home = draws.choice([home for home in HOMES if home.ifrs == ifrs])
+    # The tax note prints the statutory rate, and Sweden's is no whole number.
+    home = draws.choice([home for home in HOMES if home.ifrs == ifrs and home.currency != "SEK"])
     scales = _IFRS_SCALES if ifrs else _US_SCALES
     scale = draws.choice([each for each in scales if each.revenue[0] < industry.largest])
     low, high = scale.revenue[0] * 10**6, min(scale.revenue[1], industry.largest) * 10**6

@@ -56,9 +56,15 @@ class _BalanceSheet:
         first = report.draws.chance(_DEBT_FIRST)
         self.owed_soon = [*debts * first, *_OWED_SOON, *debts * (not first), "sale_liabilities"]
         self.owed_later = ["long_term_debt", "long_term_leases", *_OWED_LATER]
-        # What falls due within a year is close to the latest year's repayments.
-        repaid = report.latest.accounts.moved("lease_principal", "leases")
-        self.leases_due = [Estimates(report.draws).about(repaid, percent=6) for _ in report.years]
+        # The latest year repaid all that was due at its start, and a little on new leases.
+        repaid, share = (
+            report.latest.accounts.moved("lease_principal", "leases"),
+            Estimates(report.draws).share,
+        )
+        self.leases_due = [
+            share(repaid, (9400, 10_800) if year is report.latest else (9000, 9800))
+            for year in report.years
+        ]
 
     def lay_out(self) -> Table:
         page, habits = self.page, self.habits
@@ -72,7 +78,10 @@ class _BalanceSheet:
             page.sum("net_assets", assets, less=owed)
             self._equity()
         else:
-            page.sum("total_liabilities_and_equity", owed + (claims or self._equity()))
+            # "Stockholders' equity" would leave the minority out.
+            plain = "nci" in self.report.has and not self.report.group.home.ifrs
+            label = self.report.words["balance.claims_with_minority"] if plain else None
+            page.sum("total_liabilities_and_equity", owed + (claims or self._equity()), label)
         return page.table
 
     def _down_through_net_current_assets(self) -> None:
@@ -168,7 +177,8 @@ class _BalanceSheet:
         ]
         if "nci" not in report.has:
             return page.close("total_equity", lines, report.words["balance.sole_equity"])
-        parent = page.sum("parent_equity", lines)
+        # Where totals stand above their lines, a subtotal below them would read as one more line.
+        parent = lines if page.totals_first else page.sum("parent_equity", lines)
         return page.close("total_equity", parent + page.item("nci", report.balance("nci", sign=-1)))
 
 

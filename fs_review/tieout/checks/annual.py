@@ -121,7 +121,8 @@ def add_back_mismatch(facts: Facts) -> Iterator[Tie]:
 @check(
     rule="the year's depreciation and amortisation differ between the cash flows, the notes on"
     " fixed, right-of-use and intangible assets and, where it is a line there, the income"
-    " statement; a line for depreciation covers whichever of the three has no line of its own",
+    " statement; a line for depreciation includes right-of-use depreciation and amortisation"
+    " unless the same statement gives them their own lines",
     needs="depreciation in two of the cash flows, the income statement and the notes",
 )
 def depreciation_mismatch(facts: Facts) -> Iterator[Tie]:
@@ -215,7 +216,8 @@ def lease_mismatch(facts: Facts) -> Iterator[Tie]:
 
 @check(
     rule="the acquisition note's fixed assets, intangibles, goodwill or debt ≠ that movement in its"
-    " roll-forward; its cash paid − cash acquired ≠ the cash flows; its shares issued ≠ that row's"
+    " roll-forward; its cash acquired − cash paid ≠ the acquisition's line in the cash flows; its"
+    " shares issued ≠ that row's"
     " total in the statement of equity; or its two totals of consideration differ. A line that"
     " such a table leaves out counts as nil",
     needs="a note on an acquisition",
@@ -252,8 +254,9 @@ def associates_mismatch(facts: Facts) -> Iterator[Tie]:
 
 
 @check(
-    rule="in the roll-forward of the pension deficit, the remeasurement ≠ other comprehensive"
-    " income (a loss raises the deficit), the charge or the contributions ≠ the cash flows, or the"
+    rule="in the roll-forward of the pension deficit, the remeasurement ≠ its own line in other"
+    " comprehensive income (a loss raises the deficit),"
+    " the charge or the contributions ≠ the cash flows, or the"
     " deficit at a date ≠ the one printed in the funded status",
     needs="a roll-forward of a pension deficit",
 )

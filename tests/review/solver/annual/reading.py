@@ -146,7 +146,11 @@ def _place(section, rows):
                 re.search("^cash generated [fb]|^total .*(revenue|turnover)", row.label.lower())
                 and section in ("cash flows", "segments")
             )
-            or (section == "balance" and meaning("equity section", following.label) == "nci")
+            or (
+                section == "balance"
+                and re.search("^Total|^Equity attr", row.label)
+                and meaning("equity section", following.label) == "nci"
+            )
         )
         while headings and headings[-1].depth >= row.depth + bool(goes_on):
             ended = headings.pop()

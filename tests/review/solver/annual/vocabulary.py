@@ -104,7 +104,7 @@ INCOME = {
     "gross profit": "^gross (profit|margin|result)",
     "other income": "(other|sundry) operating income",
     "operating profit": OPERATING_PROFIT,
-    "net finance": "net financ|total non-operating",
+    "net finance": "net financ|net non-operating",
     "earned": EARNED,
     "interest": INTEREST,
     "tax": TAX,
