@@ -124,10 +124,11 @@ LEVELS = {
         paired_percent=90,
         faults=(15, 19),
         noise_bp=800,
+        trace_tenths=(56, 65),
         sizes=(13_000, 48_000),
         overlap_percent=30,
         offset_percent=25,
-        vouches=130,
+        vouches=110,
     ),
 }
 

@@ -60,10 +60,10 @@ def _introduction(engagement: Engagement) -> str:
     text = (
         f"The company is in {company.industry.name}, and also services its customers' "
         f"{company.industry.equipment}. It buys materials by weight and makes goods to order, so "
-        "it holds no finished stock. Its service plans and staff bonuses are new this year. "
-        "Its statements agree with its books, but some entries are "
-        "wrong. Find out which, and submit the correcting entries. The books are free to read, "
-        "with query_books and run_python. "
+        "it holds no finished stock. Goods made at one site may be dispatched from another. Its "
+        "service plans and staff bonuses are new this year. Its statements agree with its books, "
+        "but some entries are wrong. Find out which, and submit the correcting entries. The books "
+        "are free to read, with query_books and run_python. "
         f"You have {engagement.hours / 100:g} staff hours for evidence from outside them."
     )
     if engagement.cycles == CYCLES:
@@ -142,7 +142,8 @@ def offers(engagement: Engagement) -> list[Offer]:
             "document",
             prices.trace,
             f"That numbered document and the next {RUN_LENGTH - 1} of its series, booked or not. "
-            f"The series are {series}. Delivery notes show no prices. Some forms get cancelled.",
+            f"The series are {series}. Some forms get cancelled. Delivery notes show no prices, "
+            "and are numbered when the order is placed.",
         ),
         Offer(
             "confirm",

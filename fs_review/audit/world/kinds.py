@@ -86,7 +86,8 @@ _KINDS = (
         "purchases",
         _moves(to.OVERHEADS, to.PAYABLES),
         "An invoice for overheads is booked once, on its date. Dr 6100, Cr 2000. Two invoices can "
-        "be for the same amount; where one was keyed twice, the later entry is the wrong one.",
+        "be for the same amount; where one was keyed twice, the later entry is the wrong one, and "
+        "has no documents.",
     ),
     Kind(
         "sale",
