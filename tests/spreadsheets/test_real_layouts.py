@@ -283,7 +283,8 @@ ODD_CELLS = (
 SOUND = [text for text, _ in layouts.LAYOUTS.values()] + [case[0] for case in CASES.values()]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@pytest.mark.integration
+@settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.sampled_from(SOUND), st.integers(0, 10**9))
 def test_a_damaged_table_gives_a_report_or_a_message(tmp_path_factory, text, seed):
     draws = Stream("damage", seed)

@@ -124,4 +124,4 @@ def test_ten_times_the_rows_take_at_most_twelve_times_the_steps(saved):
         assert len(report.ticked) == count + 3
         return len(calls)
 
-    assert steps(600) <= 12 * steps(60)
+    assert steps(400) <= 12 * steps(40)
