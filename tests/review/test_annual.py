@@ -154,7 +154,9 @@ def test_a_reference_is_data_and_a_wrong_one_is_reported_by_the_line_s_amount():
     line = next(x for t in statements.tables for x in t.lines if x.note and "goodwill" in x.role)
     cited = [table for table in statements.tables if table.note == line.note.value]
     assert any("Goodwill" in table.title for table in cited)
-    assert f'<td class="note">{line.note.value}</td>' in statements_html(statements)
+    assert re.search(
+        rf'<td class="note">(<a [^>]*>)?{line.note.value}<', statements_html(statements)
+    )
     line.note.value = next(t.note for t in statements.tables if "reconciliation" in t.title)
     goodwill = Facts(statements)["balance.goodwill"]
     assert broken(statements) == [("note_reference_error", total(goodwill[max(goodwill)]))]
