@@ -47,7 +47,7 @@ class RunningServer:
     @property
     def url(self):
         """Waits for the server to start, so several can start at once."""
-        self._url = self._url or wait_until(self._announced_url, "the server to start")
+        self._url = self._url or wait_until(self._announced_url, "the server to start", 180)
         return self._url
 
     @property
