@@ -45,8 +45,9 @@ class Front:
         body_mib = _LARGEST_BODIES_AT_ONCE * self._limits.max_body_mib
         self._bodies = Memory(body_mib, "large request bodies")
         self._turn = asyncio.Lock()
-        # Listing takes seconds for a long split, and a mix may build tasks to choose among them.
+        # A long listing takes seconds, and a mix may build tasks just to find the spec of one.
         self._listers = ThreadPoolExecutor(4, "listing")
+        self._finders = ThreadPoolExecutor(64, "finding")
         paths = [route.path for route in sdk.routes if isinstance(route, APIRoute)]
         # Routes that an environment's name comes before, such as "prompt".
         self._named = {path.rpartition("/")[2] for path in paths if "{" in path}
@@ -110,7 +111,8 @@ class Front:
                 # The SDK would say only "Invalid split".
                 self._naming.catalog.split(name, fields["split"])
         if route in _LISTINGS:
-            listing = self._listers.submit(lambda: asyncio.run(request.ask(self._sdk)))
+            threads = self._finders if route in ("task", "num_tasks") else self._listers
+            listing = threads.submit(lambda: asyncio.run(request.ask(self._sdk)))
             return await exchange.relay(await asyncio.wrap_future(listing))
         return await request.stream(self._sdk, exchange.receive, exchange.send)
 
@@ -122,7 +124,7 @@ class Front:
             raise malformed(error.errors()) from None
         find = partial(self._naming.spec, request, deployment)
         by_index = request.task_spec is None
-        spec = await asyncio.wrap_future(self._listers.submit(find)) if by_index else find()
+        spec = await asyncio.wrap_future(self._finders.submit(find)) if by_index else find()
         return await self._sessions.open(sid, spec, self._register)
 
     async def _register(self, session: Session) -> Reply:
