@@ -2,9 +2,9 @@
 
     python -m benchmarks.server_slow_queries
 
-The unit is the time of one such query on an otherwise idle server, in the same run. Each other
-episode opens a task that nothing has built, reads its prompt and submits. Exits 1 if one takes
-half a query or more.
+Each other episode builds its task, reads its prompt and submits. Its wait is how much longer that
+takes beside the queries than without them. The unit is the time of one such query alone, in the
+same run. Exits 1 if a wait is half a query or more.
 """
 
 import asyncio
@@ -31,12 +31,9 @@ async def timed(work):
 
 
 async def run(server):
-    """The seconds of a query alone, and of each other episode beside the queries."""
+    """The seconds of a query alone, and each other episode's waits beside the queries."""
     shared = plan("spreadsheet-ops", 5, 0)
-    plays = {
-        other: [plan(*other, 1 + i)._replace(readings=()) for i in range(ROUNDS + 1)]
-        for other in OTHERS
-    }
+    plays = {other: plan(*other, 1)._replace(readings=()) for other in OTHERS}
     waits = {other: [] for other in OTHERS}
 
     async def query():
@@ -45,24 +42,24 @@ async def run(server):
 
     async with driving(server.url) as driver:
         # This starts every worker, and imports what the first episode would.
-        await asyncio.gather(*(driver.episode(each.pop()) for each in plays.values()))
-        alone = min([await query(), await query()])
+        await asyncio.gather(*map(driver.episode, plays.values()))
+        usual = {other: await timed(driver.episode(play)) for other, play in plays.items()}
+        alone = await query()
         queries = asyncio.gather(*(query() for _ in range(ROLLOUTS)))
         await asyncio.sleep(alone / 4)
-        for number in range(ROUNDS):
-            if queries.done():
-                break
-            for other in OTHERS:
-                waits[other].append(await timed(driver.episode(plays[other][number])))
+        for _ in range(ROUNDS):
+            for other, play in plays.items():
+                if not queries.done():
+                    waits[other].append(await timed(driver.episode(play)) - usual[other])
         await queries
     return alone, waits
 
 
 def main():
-    with running_server() as server:
+    with running_server("--cache-mib", 0) as server:
         alone, waits = asyncio.run(run(server))
     print(f"one query alone takes {alone:.2f} s\n")
-    print("| other episode | played | median, in queries | worst |\n|" + " --- |" * 4)
+    print("| other episode | played | median wait, in queries | worst |\n|" + " --- |" * 4)
     for (name, level), seconds in waits.items():
         figures = f"{median(seconds) / alone:.2f} | {max(seconds) / alone:.2f}"
         print(f"| {name}, level {level} | {len(seconds)} | {figures} |")
