@@ -78,6 +78,16 @@ def test_imports_point_one_way(graph):
     ]
 
 
+def test_no_host_imports_an_environment(graph):
+    assert not [
+        (module, other)
+        for module, others in graph.items()
+        for other in others
+        if part_of(module) in ("serving", "integrations", "training", "catalog")
+        and part_of(other) in ENVIRONMENTS
+    ]
+
+
 def test_imports_form_no_circle(graph):
     assert len(list(TopologicalSorter(graph).static_order())) == len(graph)
 
