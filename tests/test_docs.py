@@ -5,11 +5,12 @@ import shlex
 
 import pytest
 
+from fs_review.catalog import Catalog
 from fs_review.cli import main
 from fs_review.readers.workbooks.mapping import Mapping
 from tests.servers import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def first_block(page, language):
@@ -26,10 +27,14 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
-def test_the_python_example_runs():
+def test_the_python_examples_run():
     scope = {}
-    exec(first_block("docs/architecture.md", "python"), scope)
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    for example in re.findall(r"```python\n(.*?)```", text, re.S):
+        exec(example, scope)
     assert scope["task"].spec["index"] == 17
+    task = Catalog([scope["FOOTING"]]).task("footing", "test-2", 0)
+    assert task.start().call("submit_total", task.answer).reward == 1
 
 
 def test_the_spreadsheet_commands_run(tmp_path, monkeypatch):
