@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from fs_review import load_task
+from tests.environments import ENVIRONMENTS
 from tests.servers import ROOT, running_server
 
 pytestmark = pytest.mark.integration
@@ -70,6 +71,16 @@ def test_an_installed_server_serves_the_eight_sets(source, wheel, programs, clie
     with running_server(command=(programs / "fs-review", "serve"), cwd=tmp_path) as server:
         require_the_eight_sets(client, server)
         assert "<html" in httpx.get(server.url).text
+        assert "layOut" in httpx.get(f"{server.url}/static/audit.js").text
+        for name in ENVIRONMENTS:
+            environment = client.environments.get(name=name, base_url=server.url)
+            task = load_task(name, "test-1", 0)
+            with environment.session(split="test-1", index=0) as session:
+                if name == "fs-audit":
+                    # The sandbox's worker is a program that pip installs.
+                    ran = session.call_tool("run_python", {"code": "print(6 * 7)"})
+                    assert ran.blocks[0].text == "42\n"
+                assert session.call_tool(task.submit_tool.name, task.answer).reward == 1
 
 
 def test_the_dockerfile_s_steps_serve_the_eight_sets(programs, client, tmp_path):
