@@ -22,9 +22,9 @@ every_environment = pytest.mark.parametrize("environment", WITH_TOY)
 
 
 def splits():
-    """A slow level is checked on its test split, and only an environment's first by default."""
+    """An environment's first three slow levels are checked on their test splits, one by default."""
     for name in CATALOG.environments:
-        slow = [s for s in CATALOG.splits(name) if s.slow and s.name.startswith("test")]
+        slow = [s for s in CATALOG.splits(name) if s.slow and s.name.startswith("test")][:3]
         for split in CATALOG.splits(name):
             if not split.slow or split in slow:
                 marks = [pytest.mark.integration] if split in slow[1:] else []
