@@ -174,6 +174,7 @@ def test_a_filing_that_does_not_tie_is_skipped_with_the_reason(filing, tmp_path,
     assert "empty.htm: " in out and "from 1 of 3 files" in out
 
 
+@pytest.mark.integration
 def test_the_folder_is_served_as_a_split(folder, tasks, client):
     with running_server("--env", "fs-review", "--tasks", folder) as server:
         environment = client.environments.get(name="fs-review", base_url=server.url)

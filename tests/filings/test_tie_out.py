@@ -53,6 +53,7 @@ def test_statements_are_read_as_printed(filing, checked):
 
 
 @pytest.mark.parametrize("name", ["balance", "income", "equity", "flows"])
+@pytest.mark.integration
 def test_every_changed_figure_is_caught(checked, name):
     for position, row in enumerate(getattr(Filing(), name).rows):
         column = position % 2

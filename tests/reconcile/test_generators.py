@@ -90,6 +90,7 @@ def test_level_5_is_large_but_its_prompt_and_report_are_short():
 
 
 @pytest.mark.parametrize(("level", "cases"), [(1, 1000), (4, 600)])
+@pytest.mark.integration
 def test_ids_and_positions_predict_nothing(level, cases):
     draw = random.Random(0)
     rows, lines = [], []

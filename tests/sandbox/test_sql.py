@@ -64,7 +64,7 @@ def _query_in_child():
 @pytest.mark.skipif(sys.platform == "win32", reason="there is no fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_child_forked_while_every_slot_is_taken_can_query(monkeypatch):
-    monkeypatch.setattr(sql._GATES, "slots", threading.Semaphore(0))
+    monkeypatch.setattr(sql.GATES, "slots", threading.Semaphore(0))
     child = multiprocessing.get_context("fork").Process(target=_query_in_child)
     child.start()
     child.join(60)

@@ -70,6 +70,7 @@ def test_correct_layouts_tie_out(check, name, case):
 
 
 @pytest.mark.parametrize("name", layouts.LAYOUTS)
+@pytest.mark.integration
 def test_any_wrong_amount_is_found(tmp_path, name):
     """The last amount of each row in turn, totals included, gains a leading digit."""
     rows = list(csv.reader(io.StringIO(layouts.LAYOUTS[name][0])))
