@@ -32,8 +32,10 @@ _WALL_SECONDS = 900
 
 DIALECT = (
     "It has math, statistics, collections, itertools, functools, bisect, datetime, decimal, json, "
-    "re, csv, dataclasses and random, but no numpy, heapq, yield, del, files or network. A call "
-    f"may use {CPU_SECONDS} s and {MEMORY_MIB} MiB, and keep {KEPT_MIB} MiB of variables."
+    "re, csv, dataclasses and random, but no numpy, heapq, yield, del, clock, files or network. "
+    "A built-in method such as rows.append must be called, not stored. A call may use "
+    f"{CPU_SECONDS} s and {MEMORY_MIB} MiB, spend {_HOST_SECONDS} s in the functions that it is "
+    f"given, so make few and large requests, and keep {KEPT_MIB} MiB of variables."
 )
 _AS_BEFORE = "Variables are as they were before this call."
 _TOO_SLOW = f"the code ran past its limit of {CPU_SECONDS} s. {_AS_BEFORE}"
