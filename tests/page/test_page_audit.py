@@ -87,7 +87,8 @@ def test_a_table_of_100_000_rows_scrolls_and_sorts_with_few_rows_drawn(player, s
     entries = player.page.locator("[data-sheet=entries]")
     count = int(entries.locator(".quiet").text_content().split()[0].replace(",", ""))
     assert count > 100_000
-    entries.get_by_role("group").evaluate("table => { table.scrollTop = table.scrollHeight }")
+    table = entries.get_by_role("group")
+    table.evaluate("table => { table.scrollIntoView(); table.scrollTop = table.scrollHeight }")
     expect(player.cells("entries", 1).last).to_have_text(f"E{100_000 + count}")
     expect(player.cells("entries", 1).last).to_be_in_viewport()
     entries.get_by_role("button", name="dated").click()
