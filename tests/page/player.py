@@ -18,6 +18,13 @@ class Player:
     def __init__(self, page):
         self.page = page
         self.answer = page.get_by_role("region", name="Answer", exact=True)
+        # Of the latest episode. Other tests play the same tasks on the same server.
+        self.sid = None
+        page.on("request", self._note_session)
+
+    def _note_session(self, request):
+        if request.url.endswith("/call"):
+            self.sid = request.headers["x-session-id"]
 
     def open(self, server, environment, split, index=0, **_):
         self.page.goto(f"{server.url}/?environment={environment}&split={split}&index={index}")

@@ -6,7 +6,6 @@ import pytest
 
 import fs_review
 from tests.page.player import expect, first_task
-from tests.servers import wait_until
 
 pytestmark = pytest.mark.integration
 
@@ -42,8 +41,8 @@ def test_a_review_is_graded_by_the_server_and_marked_in_place(player, server):
     assert player.marked_figures(".broken") == stated
     assert player.marked_figures(".involved") == cells(every, "expected_cells") - stated
     expect(player.page.locator(".figure[data-verdict=missed]").first).to_be_in_viewport()
-    graded = wait_until(lambda: [e for e in server.log() if e.get("spec") == task.spec], "the log")
-    assert (graded[-1]["reward"], graded[-1]["calls"]) == (grade.reward, 1)
+    (graded,) = server.logged(player.sid)
+    assert (graded["spec"], graded["reward"], graded["calls"]) == (task.spec, grade.reward, 1)
 
     player.press("Try again")
     assert not player.marked_figures(":is(.broken, .involved)")
@@ -115,10 +114,8 @@ def test_an_annual_report_is_read_through_its_tools(player, server):
     expect(player.page.get_by_role("log")).to_contain_text("312.5")
     assert player.submit() == "0.00"
     expect(player.verdicts("Missed")).to_have_count(len(task.defects))
-    calls = wait_until(
-        lambda: [e["calls"] for e in server.log() if e.get("spec") == task.spec], "it"
-    )
-    assert calls == [4]
+    (graded,) = server.logged(player.sid)
+    assert (graded["spec"], graded["calls"]) == (task.spec, 4)
 
 
 def test_a_long_ledger_is_queried_and_only_its_unmatched_rows_are_reported(player, server):
