@@ -106,6 +106,19 @@ def test_lease_principal_that_was_due_is_paid():
     assert compared
 
 
+@each_use
+def test_a_label_says_just_what_its_line_covers(use):
+    for task in sample(use):
+        tables = task.statements.tables
+        lines = {line.role: line for table in tables for line in table.lines}
+        cash = [lines[f"cash_flow.{name}"].label for name in ("opening", "net_change", "closing")]
+        assert len({"restricted" in label for label in cash}) == 1
+        if "income.discontinued" not in lines:
+            assert not [line for line in lines.values() if "continuing" in line.label]
+        if "receivables.subtotal" in lines:
+            assert lines["receivables.total"].label not in ("", "Total")
+
+
 def test_one_label_plays_several_parts():
     roles = {}
     for task in sample("train"):

@@ -23,7 +23,8 @@ def _total(report: Report, page: Page, lines: list[Line], key: str = "") -> Tabl
     label = (
         page.obvious if page.obvious is not None else report.draws.choice((named, named, "Total"))
     )
-    page.sum("total", lines, label)
+    # After another total, a bare one would leave open which of the two the face should agree with.
+    page.sum("total", lines, named if any(line.terms for line in page.table.lines) else label)
     return page.table
 
 

@@ -55,11 +55,12 @@ def cash_flow_statement(report: Report) -> Table:
     ):
         page.open(name)
         totals += page.close(name, _flows(report, page, *flows))
-    change = page.sum("net_change", totals + page.item("fx", report.moved("translation", "cash")))
     scope = ", including restricted cash" * ("restricted_cash" in report.has)
-    opening, closing = (
-        report.words[f"cash_flow.{name}"] + scope for name in ("opening", "closing")
+    opening, net_change, closing = (
+        report.words[f"cash_flow.{name}"] + scope for name in ("opening", "net_change", "closing")
     )
+    totals += page.item("fx", report.moved("translation", "cash"))
+    change = page.sum("net_change", totals, net_change)
     page.sum(
         "closing",
         change + page.item("opening", report.opening("cash", "restricted_cash"), opening),
@@ -111,7 +112,8 @@ def _before_interest_and_tax(report: Report, page: Page) -> list[Line]:
     lines += (
         _non_cash(report, page) + _other(report, page) + _working_capital(report, page, *_TRADING)
     )
-    return lines if page.totals_first else page.sum("generated", lines)
+    label = report.words[f"cash_flow.generated{'_continuing' * ('discontinued' in report.has)}"]
+    return lines if page.totals_first else page.sum("generated", lines, label)
 
 
 def _start_after_tax(report: Report, page: Page) -> list[Line]:

@@ -121,8 +121,9 @@ def add_back_mismatch(facts: Facts) -> Iterator[Tie]:
 @check(
     rule="the year's depreciation and amortisation differ between the cash flows, the notes on"
     " fixed, right-of-use and intangible assets and, where it is a line there, the income"
-    " statement; a line for depreciation includes right-of-use depreciation and amortisation"
-    " unless the same statement gives them their own lines",
+    " statement. In a primary statement or the reconciliation of cash flows, the depreciation line"
+    " covers fixed assets, and also right-of-use assets if no line there is for those, and also"
+    " intangibles if no line there is for amortisation",
     needs="depreciation in two of the cash flows, the income statement and the notes",
 )
 def depreciation_mismatch(facts: Facts) -> Iterator[Tie]:
