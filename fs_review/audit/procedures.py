@@ -15,6 +15,10 @@ from fs_review.core.errors import InvalidSubmission, shown
 
 RUN_LENGTH = 10
 BANK = "BANK"
+_HOW_ROUTES_COUNT = (
+    "Days are calendar days. First, previous and earlier go by the time of keying, among the "
+    "entries of one kind in these books."
+)
 
 Reply = dict[str, Any]
 Request = Mapping[str, str]
@@ -142,8 +146,8 @@ def _count_asset(engagement: Engagement, item: str) -> Inquiry:
     asset = engagement.company.assets[_one_of(engagement.company.assets, item, "asset")]
 
     def answer(sources: Sources) -> Reply:
-        cycles = sources.outside.cycles_run(asset.asset)
-        return {"item": asset.asset, "seen_at": asset.site, "cycles_in_the_year": cycles}
+        seconds = sources.outside.seconds_run(asset.asset)
+        return {"item": asset.asset, "seen_at": asset.site, "seconds_run_in_the_year": seconds}
 
     return Inquiry((asset.asset,), engagement.prices.count, answer)
 
@@ -169,8 +173,8 @@ def _inspect(engagement: Engagement, subject: str) -> Inquiry:
         return Inquiry((name,), engagement.prices.inspect_file, lambda _: file)
 
     def answer(sources: Sources) -> Reply:
-        routes = list(sources.processes[name])
-        return {"subject": name, "document": "process description", "special_routes": routes}
+        routes = {"special_routes": list(sources.processes[name]), "note": _HOW_ROUTES_COUNT}
+        return {"subject": name, "document": "process description", **routes}
 
     return Inquiry((name,), engagement.prices.inspect_process, answer)
 
@@ -179,8 +183,8 @@ def _file(company: Company, name: str) -> Reply:
     if party := company.parties.get(name):
         terms = ("name", "currency", "discount_bp", "carriage_bp", "credit_days")
         contract = {term: getattr(party, term) for term in terms}
-        billed = {"billed_through": party.parent or party.party}
-        return {"document": "contract", "signed": iso(party.opened_on), **contract, **billed}
+        owner = {"subsidiary_of": party.parent} if party.parent else {}
+        return {"document": "contract", "signed": iso(party.opened_on), **contract, **owner}
     if staff := company.staff.get(name):
         terms = ("role", "site", "grade", "shift_premium_bp", "approval_limit_minor")
         held = {term: value for term in terms if (value := getattr(staff, term))}

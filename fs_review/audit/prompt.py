@@ -24,9 +24,9 @@ _COLUMN_NOTES = {
         "For a wage, party is the operator, item the grade (its hourly rate is in `prices`), "
         "ordered_on the first day of the period, and planned_quantity the hours rostered."
     ),
-    (
-        "fixed assets",
-    ): "For depreciation, item is the asset and planned_quantity the cycles planned.",
+    ("fixed assets",): (
+        "For depreciation, item is the asset and planned_quantity the seconds of running planned."
+    ),
 }
 
 
@@ -82,8 +82,9 @@ def _books(engagement: Engagement, sheets: Sequence[Sheet]) -> str:
         f"The year ends on {iso(company.year_end)}, and the books run on for three weeks. An entry "
         "belongs to the year by `dated`; entered_on and entered_at say when a clerk keyed it. "
         "Entry numbers are random. `journal` has each entry's lines, with debits positive. "
-        "Amounts ending in _minor are US cents, _bp is hundredths of a percent, and weights are "
-        "kg. The master files and the opening balances are right."
+        "Amounts ending in _minor are US cents, or hundredths of the currency if a document names "
+        "one. _bp is hundredths of a percent, and weights are kg. The master files and the opening "
+        "balances are right."
     )
     return "\n\n".join(["\n".join(tables), " ".join([reading, *notes])])
 
@@ -142,22 +143,22 @@ def offers(engagement: Engagement) -> list[Offer]:
             "document",
             prices.trace,
             f"That numbered document and the next {RUN_LENGTH - 1} of its series, booked or not. "
-            f"The series are {series}. Some forms get cancelled. Delivery notes show no prices, "
-            "and are numbered when the order is placed.",
+            f"The series are {series}. Some forms get cancelled. Goods received notes and "
+            "dispatch notes show no prices, and GR and DN are numbered when the order is placed.",
         ),
         Offer(
             "confirm",
             "party, first_day, last_day",
             prices.confirm,
-            "The party's own total of invoices for those days, before tax and credits. For "
-            f"{BANK}, the net movement on the account.",
+            "The party's own total of invoices for those days, in US cents, before tax and "
+            f"credits. For {BANK}, the net movement on the account.",
         ),
         Offer(
             "count",
             "site, item",
             prices.count,
             "The weight of a material in stock at the year end. With item alone, an asset's "
-            "whereabouts and its cycles in the year.",
+            "whereabouts and its running time in the year.",
         ),
         Offer(
             "count",

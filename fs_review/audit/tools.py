@@ -18,6 +18,7 @@ class _Bounds(NamedTuple):
 
 # For one call from Python, whose results the model need not read.
 MOST_IN_CODE = _Bounds(rows=150_000, requests=2_000)
+_MOST_REQUESTS = 50
 LARGEST_AMOUNT = 10**15
 
 _REQUEST_FIELDS = dict.fromkeys(
@@ -43,8 +44,9 @@ RUN_PYTHON = Tool(
 REQUEST_EVIDENCE = Tool(
     "request_evidence",
     "Spend hours on evidence from outside the books. Give each request only the fields that its "
-    "procedure takes. Returns JSON: the replies in order, and the hours left. Either every "
-    "request is carried out, or none is and nothing is spent.",
+    f"procedure takes. A call takes {_MOST_REQUESTS} requests, or {MOST_IN_CODE.requests} from "
+    "run_python. Returns JSON: the replies in order, and the hours left. Either every request is "
+    "carried out, or none is and nothing is spent.",
     closed_object(
         requests={
             "type": "array",
@@ -55,7 +57,14 @@ REQUEST_EVIDENCE = Tool(
             ),
         }
     ),
-    (ItemLimit("max_evidence", 50, "requests in one call of request_evidence", ("requests",)),),
+    (
+        ItemLimit(
+            "max_evidence",
+            _MOST_REQUESTS,
+            "requests in one call of request_evidence",
+            ("requests",),
+        ),
+    ),
     stateful=True,
 )
 SUBMIT_ADJUSTMENTS = Tool(

@@ -28,9 +28,9 @@ def amount_of(paper, terms):
     if "minutes_worked" in paper:
         basic = paper["minutes_worked"] * terms["hourly_rate_minor"] + 60 * paper["piecework_minor"]
         return rounded(basic * (10000 + terms["shift_premium_bp"]), 600000)
-    if "cycles_run" in paper:
-        used = terms["cost_minor"] * (10000 - terms["residual_bp"]) * paper["cycles_run"]
-        return rounded(used, 10000 * terms["life_cycles"])
+    if "seconds_run" in paper:
+        used = terms["cost_minor"] * (10000 - terms["residual_bp"]) * paper["seconds_run"]
+        return rounded(used, 10000 * terms["life_seconds"])
     if "discount_bp" in terms:
         return paper["net_kg"] * unit_price(terms)
     return paper["net_kg"] * COST[paper["item"]] if "net_kg" in paper else paper["amount_minor"]

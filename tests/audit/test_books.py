@@ -29,6 +29,8 @@ def case(request):
         "WHERE entered_on BETWEEN first_day AND last_day",
         "SELECT entry FROM entries JOIN staff ON staff = clerk WHERE entered_on < hired_on",
         "SELECT entry FROM entries JOIN parties USING (party) WHERE ordered_on < opened_on",
+        "SELECT entry FROM entries WHERE kind = 'depreciation' "
+        "AND planned_quantity > 0.6 * 86400 * (julianday(dated) - julianday(ordered_on) + 1)",
         "SELECT document FROM entries WHERE document NOT NULL GROUP BY 1 HAVING count(*) > 1",
         "SELECT account FROM trial_balance WHERE account = '1000' AND closing_minor < 0",
         "SELECT count(*) FROM trial_balance HAVING sum(opening_minor) OR sum(closing_minor)",

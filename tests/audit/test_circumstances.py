@@ -89,7 +89,7 @@ IN_SQL = {
     "dormant_account": f"{days(previous('entered_on', 'party'))} >= 14",
     "party_record_changed": changed("e.party"),
     "item_record_changed": changed("e.item"),
-    "billed_through_parent": "p.parent IS NOT NULL",
+    "subsidiary": "p.parent IS NOT NULL",
     "new_account": f"{days('p.opened_on')} < 365",
     "parent_of_a_group": "e.party IN (SELECT parent FROM parties)",
     "away_from_home_site": "p.home_site <> e.site",

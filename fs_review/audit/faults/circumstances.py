@@ -74,12 +74,12 @@ def evening_batch(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return entry.entered_second >= 18 * HOUR
 
 
-@_when("timetable", "keyed on a Friday from noon")
+@_when("timetable", "keyed on a Friday at 12:00 or later")
 def friday_afternoon(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return weekday(entry.entered_on) == FRIDAY and entry.entered_second >= 12 * HOUR
 
 
-@_when("timetable", "keyed from 12:00 to 13:30, over lunch")
+@_when("timetable", "keyed over lunch, at 12:00 or later and before 13:30")
 def lunch_desk(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return 12 * HOUR <= entry.entered_second < 27 * HOUR // 2
 
@@ -89,7 +89,7 @@ def month_end_close(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return on(entry.entered_on + 4).day <= 4
 
 
-@_when("closing", "keyed in the seven days after the site's stocktake")
+@_when("closing", "keyed 1 to 7 days after the site's stocktake")
 def after_stocktake(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return _occasion_within(range(-7, 0), entry.site, entry, company)
 
@@ -99,7 +99,7 @@ def ordered_at_month_end(entry: Entry, company: Company, earlier: Earlier) -> bo
     return on(entry.ordered_on + 5).day <= 5
 
 
-@_when("closing", "keyed in the five days before the site's stocktake")
+@_when("closing", "keyed 1 to 5 days before the site's stocktake")
 def before_stocktake(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return _occasion_within(range(1, 6), entry.site, entry, company)
 
@@ -114,12 +114,12 @@ def account_clerk_away(entry: Entry, company: Company, earlier: Earlier) -> bool
     return (company.parties[entry.party].account_clerk, entry.entered_on) in company.away
 
 
-@_when("staffing", "keyed in the clerk's first ten days back from an absence")
+@_when("staffing", "keyed 1 to 10 days after the last day of the clerk's absence")
 def back_from_leave(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return any((entry.clerk, entry.entered_on - days) in company.away for days in (1, 5, 10))
 
 
-@_when("staffing", "keyed in the ten days before the clerk's absence")
+@_when("staffing", "keyed 1 to 10 days before the first day of the clerk's absence")
 def before_leave(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return any((entry.clerk, entry.entered_on + days) in company.away for days in (1, 5, 10))
 
@@ -129,7 +129,7 @@ def supervisor_away(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return (company.staff[entry.clerk].supervisor, entry.entered_on) in company.away
 
 
-@_when("supervision", "keyed by a clerk in their first year")
+@_when("supervision", "keyed less than 365 days after the clerk was hired")
 def new_clerk(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return entry.entered_on - company.staff[entry.clerk].hired_on < 365
 
@@ -139,7 +139,7 @@ def not_account_clerk(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return company.parties[entry.party].account_clerk != entry.clerk
 
 
-@_when("keying", "that are the clerk's first of their kind that day", key="clerk")
+@_when("keying", "that are the clerk's first of their kind keyed that day", key="clerk")
 def clerks_first_of_day(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return not earlier or earlier[-1].entered_on != entry.entered_on
 
@@ -149,7 +149,7 @@ def clerk_switched_site(entry: Entry, company: Company, earlier: Earlier) -> boo
     return bool(earlier) and earlier[-1].site != entry.site
 
 
-@_when("keying", "keyed within half an hour of the clerk's previous one of the kind", key="clerk")
+@_when("keying", "keyed at most 30 minutes after the clerk's previous one of the kind", key="clerk")
 def keyed_in_a_burst(entry: Entry, company: Company, earlier: Earlier) -> bool:
     same_day = bool(earlier) and earlier[-1].entered_on == entry.entered_on
     return same_day and entry.entered_second - earlier[-1].entered_second <= HOUR // 2
@@ -165,7 +165,11 @@ def above_approval_limit(entry: Entry, company: Company, earlier: Earlier) -> bo
     return _share_of_limit(entry, company) >= 100
 
 
-@_when("approval", "whose planned weight at list price is 75% to 99% of the clerk's limit", "order")
+@_when(
+    "approval",
+    "whose planned weight at list price is below the clerk's limit, and at least 75% of it",
+    "order",
+)
 def just_below_limit(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return 75 <= _share_of_limit(entry, company) < 100
 
@@ -177,7 +181,12 @@ def twice_the_previous(entry: Entry, company: Company, earlier: Earlier) -> bool
     return bool(earlier) and entry.planned_quantity >= 2 * earlier[-1].planned_quantity
 
 
-@_when("approval", "planned heavier than each of the party's previous five", "order", "party")
+@_when(
+    "approval",
+    "of a party with five or more earlier ones, planned heavier than each of its last five",
+    "order",
+    "party",
+)
 def largest_of_late(entry: Entry, company: Company, earlier: Earlier) -> bool:
     lighter = (each.planned_quantity < entry.planned_quantity for each in earlier[-5:])
     return len(earlier) >= 5 and all(lighter)
@@ -199,7 +208,7 @@ def spans_price_change(entry: Entry, company: Company, earlier: Earlier) -> bool
     return ordered != company.list_price(entry.item, entry.entered_on)
 
 
-@_when("fulfilment", "keyed within two weeks of the order", "order")
+@_when("fulfilment", "keyed at most 14 days after the order", "order")
 def rush_order(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return entry.entered_on - entry.ordered_on <= 14
 
@@ -216,14 +225,19 @@ def partys_second_of_day(entry: Entry, company: Company, earlier: Earlier) -> bo
     return bool(earlier) and earlier[-1].entered_on == entry.entered_on
 
 
-@_when("accounts", "for an item that is in none of the party's previous ten", "order", "party")
+@_when(
+    "accounts",
+    "for an item in none of the party's previous ten, even if it has fewer or none",
+    "order",
+    "party",
+)
 def unfamiliar_item(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return all(each.item != entry.item for each in earlier[-10:])
 
 
 @_when(
     "accounts",
-    "keyed two weeks or more after the party's previous one of the kind",
+    "keyed 14 days or more after the party's previous one of the kind",
     "party",
     "party",
 )
@@ -231,22 +245,22 @@ def dormant_account(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return bool(earlier) and entry.entered_on - earlier[-1].entered_on >= 14
 
 
-@_when("master data", "keyed up to 14 days after a change to the party's record", "party")
+@_when("master data", "keyed 0 to 14 days after a change to the party's record", "party")
 def party_record_changed(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return _changed_within(14, entry.party, entry, company)
 
 
-@_when("master data", "keyed up to 14 days after a change to the item's record", "item")
+@_when("master data", "keyed 0 to 14 days after a change to the item's record", "item")
 def item_record_changed(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return _changed_within(14, entry.item, entry, company)
 
 
-@_when("master data", "of a subsidiary that is billed through its parent", "party")
-def billed_through_parent(entry: Entry, company: Company, earlier: Earlier) -> bool:
+@_when("master data", "of a party that is a subsidiary", "party")
+def subsidiary(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return bool(company.parties[entry.party].parent)
 
 
-@_when("master data", "of a party in the first year of its account", "party")
+@_when("master data", "keyed less than 365 days after the party's account was opened", "party")
 def new_account(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return entry.entered_on - company.parties[entry.party].opened_on < 365
 
@@ -297,7 +311,7 @@ CIRCUMSTANCES = (
     *(above_approval_limit, just_below_limit, twice_the_previous),
     *(later_part_delivery, broken_pack, spans_price_change),
     *(partys_first_of_month, partys_second_of_day, unfamiliar_item),
-    *(party_record_changed, item_record_changed, billed_through_parent, new_account),
+    *(party_record_changed, item_record_changed, subsidiary, new_account),
     *(away_from_home_site, unusual_channel, second_source),
 )
 

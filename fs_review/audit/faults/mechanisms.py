@@ -21,7 +21,7 @@ Figure = Literal["unit_price", "quantity", "amount"]
 _TRACES = {
     "unit_price": "unit prices that lean one way from the list price on the party's terms",
     "quantity": "weights that lean one way from the planned ones",
-    "amount": "amounts that lean one way from what the planned hours or cycles would give",
+    "amount": "amounts that lean one way from what the planned working or running time would give",
 }
 
 

@@ -102,8 +102,8 @@ class Casebook:
             amount = gross_pay(
                 true, first["minutes_worked"], first["piecework_minor"], self.company
             )
-        elif "cycles_run" in first:
-            amount = depreciation(true, first["cycles_run"], self.company)
+        elif "seconds_run" in first:
+            amount = depreciation(true, first["seconds_run"], self.company)
         else:
             amount = first["amount_minor"]
         return true._replace(amount=amount)

@@ -75,7 +75,7 @@ class Asset(NamedTuple):
     site: str
     cost_minor: int
     residual_bp: int
-    life_cycles: int
+    life_seconds: int
     acquired_on: int
 
 

@@ -105,9 +105,9 @@ def _meter(event: Event, company: Company) -> list[Document]:
         "document": "asset card",
         "cost_minor": asset.cost_minor,
         "residual_bp": asset.residual_bp,
-        "life_cycles": asset.life_cycles,
+        "life_seconds": asset.life_seconds,
     }
-    return [{"first_day": iso(event.entry.ordered_on), "cycles_run": event.measure}, card]
+    return [{"first_day": iso(event.entry.ordered_on), "seconds_run": event.measure}, card]
 
 
 _FIGURES: dict[str, Callable[[Event, Company], list[Document]]] = {

@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 
 class Event(NamedTuple):
     entry: Entry
-    # What only the documents show: the quoted price, the minutes worked or the cycles run.
+    # What only the documents show: the quoted price, the minutes worked or the seconds run.
     measure: int = 0
     # Random bits for the small details of its documents, so that every reply agrees on them.
     luck: int = 0
@@ -62,10 +62,10 @@ def piecework_of(luck: int) -> int:
     return luck % 1000
 
 
-def depreciation(entry: Entry, cycles: int, company: Company) -> int:
+def depreciation(entry: Entry, seconds: int, company: Company) -> int:
     asset = company.assets[entry.item]
     depreciable = asset.cost_minor * (WHOLE - asset.residual_bp)
-    return divide_rounded(depreciable * cycles, asset.life_cycles * WHOLE)
+    return divide_rounded(depreciable * seconds, asset.life_seconds * WHOLE)
 
 
 def with_figures(entry: Entry, quantity: int, unit_price: int) -> Entry:

@@ -68,9 +68,9 @@ _KINDS = (
         "purchases",
         _purchase,
         "Materials are booked on the day received, at the net weight received. The unit price is "
-        "the invoice's price, less its discount, plus its carriage on the discounted price (and "
-        "times the rate of the month of the order, if in another currency), rounded once. "
-        "Dr 1200 weight × the item's standard cost, Cr 2000 weight × unit price, and the "
+        "the invoice's price for one kg, less its discount, plus its carriage on the discounted "
+        "price (and times the rate of the month of the order, if in another currency), rounded "
+        "once. Dr 1200 weight × the item's standard cost, Cr 2000 weight × unit price, and the "
         "difference to 5100.",
         "GR",
     ),
@@ -94,9 +94,9 @@ _KINDS = (
         "sales",
         _sale,
         "Goods are booked on the day dispatched, at the net weight dispatched. The unit price is "
-        "the contract note's price, less its discount, plus its carriage on the discounted price, "
-        "rounded once. Cr 4000 weight × unit price, Cr 2300 tax on that at the site's rate, "
-        "Dr 1100 both.",
+        "the contract note's price for one kg, less its discount, plus its carriage on the "
+        "discounted price, rounded once. Cr 4000 weight × unit price, Cr 2300 tax on that at the "
+        "site's rate, Dr 1100 both.",
         "DN",
     ),
     Kind(
@@ -144,9 +144,9 @@ _KINDS = (
         "wage",
         "payroll",
         _moves(to.WAGES, to.WAGES_PAYABLE),
-        "An operator's pay for two weeks, booked on their last day: the time worked at the "
-        "grade's hourly rate on their first day, plus piecework, with the shift premium on both, "
-        "rounded once. Dr 6000, Cr 2200.",
+        "An operator's pay for a two-week period, booked on its last day: the time worked at the "
+        "grade's hourly rate on the period's first day, plus piecework, with the shift premium on "
+        "both, rounded once. Dr 6000, Cr 2200.",
     ),
     Kind(
         "bonus",
@@ -171,8 +171,8 @@ _KINDS = (
         "depreciation",
         "fixed assets",
         _moves(to.DEPRECIATION, to.ACCUMULATED_DEPRECIATION),
-        "At each meter reading: the asset's cost less its residual share, × cycles run ÷ life "
-        "cycles, rounded once. Dr 6300, Cr 1550.",
+        "At each reading of its running-time meter: the asset's cost less its residual share, × "
+        "seconds run ÷ life in seconds, rounded once. Dr 6300, Cr 1550.",
     ),
     Kind(
         "receipt",

@@ -69,7 +69,7 @@ class Outside:
         )
         return max(0, self._opening_stock.get((site, item), 0) + moved)
 
-    def cycles_run(self, asset: str) -> int:
+    def seconds_run(self, asset: str) -> int:
         readings = self._where(item=asset.__eq__, kind="depreciation".__eq__)
         return sum(
             self._their_figure(event, event.measure)

@@ -254,7 +254,7 @@ class _Year:
     def _depreciation(self) -> Iterator[Event]:
         stream, company = self.stream, self.company
         for asset in company.assets.values():
-            planned = 10_000 * (asset.life_cycles // stream.between(1_100_000, 1_400_000))
+            planned = 10_000 * (asset.life_seconds // stream.between(1_100_000, 1_400_000))
             for day in range(company.first_day + stream.below(30), company.last_day + 1, 30):
                 keying = self.keying(day, asset.site)
                 entry = Entry("depreciation", *keying, "", asset.asset, "", day - 29, planned)
