@@ -119,6 +119,18 @@ def test_a_label_says_just_what_its_line_covers(use):
             assert lines["receivables.total"].label not in ("", "Total")
 
 
+@each_use
+def test_new_shares_add_to_share_capital(use):
+    issues = [
+        dict(zip((column.component for column in table.columns), line.figures, strict=True))
+        for task in sample(use)
+        for table in task.statements.tables
+        for line in table.lines
+        if line.role in ("equity.share_issue", "equity.acquisition_shares")
+    ]
+    assert issues and all(issue["share_capital"] for issue in issues)
+
+
 def test_one_label_plays_several_parts():
     roles = {}
     for task in sample("train"):

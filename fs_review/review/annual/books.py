@@ -254,4 +254,6 @@ class _Business:
         count, step = value * 100 // self.price_cents, self.group.scale.step
         capital, shares = self.par
         self.shares += count
-        self.post(event, "apic", "share_capital", capital * count // shares // step * step)
+        # At least one printed digit, since a blank would say that they have no par value.
+        digits = max(capital * count // shares // step, bool(count))
+        self.post(event, "apic", "share_capital", digits * step)

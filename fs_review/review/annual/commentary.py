@@ -57,12 +57,15 @@ class Commentary:
 
     def sections(self) -> list[Table]:
         report, has = self.report, self.report.has
+        scope = (
+            " Its figures for sales, costs and profits are those of continuing operations"
+            + ", except the parent's share of profit" * ("nci" in has)
+            + ". Its cash flows include discontinued operations."
+        )
         about = (
             f"{report.group.name} {report.industry.activity}. This review covers the year ended"
             f" {report.day(self.period.end)}."
-            + " It discusses continuing operations, except in the parent's share of profit."
-            * ("discontinued" in has and "nci" in has)
-            + " It discusses continuing operations." * ("discontinued" in has and "nci" not in has)
+            + scope * ("discontinued" in has)
             + " Comparatives are as restated." * ("restatement" in has)
         )
         subjects = {

@@ -144,8 +144,9 @@ def depreciation_mismatch(facts: Facts) -> Iterator[Tie]:
 
 @check(
     rule="a working-capital line of the cash flows (accrued interest and tax payable too) ≠ the"
-    " movement in that balance-sheet line, less any such balance in the acquisition note, in size"
-    " or sign (a rise in an asset is an outflow; a rise in a liability is an inflow)",
+    " movement in that balance-sheet line, less any such balance in the acquisition note (taken"
+    " as positive), in size or sign (a rise in an asset is an outflow; a rise in a liability is an"
+    " inflow)",
     needs="working-capital lines that can be traced to the balance sheet at both dates",
 )
 def working_capital_mismatch(facts: Facts) -> Iterator[Tie]:

@@ -243,7 +243,7 @@ LINES = {
         "dividends": "dividends",
         "parent": "attributable",
         "capex": "cash spent",
-        "cash": "on the balance sheet",
+        "cash": "cash.* on the balance sheet",
         "receivables": WORKING["receivables"],
         "inventory": WORKING["inventory"],
         "debt": DEBT,
