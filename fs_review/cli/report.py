@@ -20,11 +20,13 @@ from fs_review.training.report_page import OPENING, as_page
 from fs_review.training.report_tables import as_text
 from fs_review.training.runs import Runs
 
+_SOURCES = "of the server, of examples/grpo.py or of Inspect"
+
 
 def register(commands: Commands) -> None:
     parser = commands.add_parser("report", help="score a run from its logs")
     add_logs = partial(parser.add_argument, nargs="+", type=Path, metavar="LOG")
-    add_logs("logs", help="of the server, of examples/grpo.py or of Inspect")
+    add_logs("logs", help=_SOURCES)
     add_logs("--against", help="another run, compared task by task")
     parser.add_argument("--json", action="store_true", help="print JSON in place of tables")
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page with plots")
@@ -52,8 +54,8 @@ def _add(runs: Runs, number: int, paths: list[Path]) -> None:
     # A log named twice would count each of its episodes twice.
     distinct = {path.resolve(): path for path in paths}.values()
     if not sum(runs.add(number, str(path), _entries(path)) for path in distinct):
-        notes = "".join(f" {note}" for note in runs.notes)
-        raise InputError(f"there is no episode in {', '.join(map(str, distinct))}.{notes}")
+        refusal = f"there is no episode in {', '.join(map(str, distinct))}. Give a log {_SOURCES}."
+        raise InputError("\n  ".join([refusal, *runs.notes]))
 
 
 def _entries(path: Path) -> Iterator[LoggedEpisode | Gap]:

@@ -61,7 +61,10 @@ def as_text(report: Report) -> str:
     return "\n\n".join([*blocks, "\n".join([LEGEND, *report["notes"]])])
 
 
-LEGEND = "In brackets: 95% intervals, clustered by task. An unanswered episode counts as 0."
+LEGEND = (
+    "A mean over two tasks or more has its 95% interval in brackets, clustered by task. "
+    "An unanswered episode counts as 0."
+)
 
 
 def _aligned(table: Table) -> list[str]:
