@@ -82,17 +82,18 @@ def inventory(report: Report) -> Table:
 def receivables(report: Report) -> Table:
     page, words, share = report.dated("receivables"), report.words, Estimates(report.draws).share
     gross = report.balance("receivables")
-    # Part of other assets, which the note adds in and takes out again.
+    # Part of other assets, which the note adds in and takes out again. They are loans, since the
+    # cash flows count other assets as investing.
     later = [
         share(min(pair), (500, 1500)) * ("long_receivables" in report.has)
         for pair in zip(gross, report.balance("other_assets"), strict=True)
     ]
-    billed = [now + then for now, then in zip(gross, later, strict=True)]
-    lines = page.item("gross", billed, words["note.gross_receivables"])
+    lines = page.item("gross", gross, words["note.gross_receivables"])
     lines += page.taken_off(
         "allowance", report.balance("allowance", sign=-1), words["note.allowance"]
     )
     if any(later):
+        lines += note_item(report, page, "loans", later)
         lines = page.sum("subtotal", lines, "Total amounts receivable")
         lines += page.taken_off("long_term", later, _in_other_assets(report, "long_receivables"))
     return _total(report, page, lines)

@@ -141,7 +141,9 @@ def _basis(report: Report) -> Table:
     ]
     if not report.industry.classified:
         policies.append(
-            "The operating cycle is not clearly one year, so the balance sheet is not classified."
+            "The balance sheet is in order of liquidity, which is more relevant to this business."
+            if report.group.home.ifrs
+            else "As is the practice in this industry, the balance sheet is not classified."
         )
     if report.industry.cost_of_sales[1]:
         line = report.words["income.cost_of_sales"].lower()

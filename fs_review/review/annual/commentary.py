@@ -59,7 +59,7 @@ class Commentary:
         report, has = self.report, self.report.has
         scope = (
             " Its figures for sales, costs and profits are those of continuing operations"
-            + ", except the parent's share of profit" * ("nci" in has)
+            + ", except any that it gives for the parent's share" * ("nci" in has)
             + ". Its cash flows include discontinued operations."
         )
         about = (

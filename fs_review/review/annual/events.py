@@ -23,9 +23,8 @@ def segments(report: Report) -> Table:
         Column(words[f"note.{name}"], component=name) for name in ("corporate", "eliminations")
     ]
     columns.append(Column(words["note.consolidated"], terms=summed))
-    page = Page(
-        report, "segments", columns, "Continuing operations." * ("discontinued" in report.has)
-    )
+    scope = "Sales and results are those of continuing operations."
+    page = Page(report, "segments", columns, scope * ("discontinued" in report.has))
 
     def row(parts: list[int], corporate: int = 0, eliminated: int = 0) -> list[int]:
         whole = sum(parts) + corporate - eliminated

@@ -96,16 +96,17 @@ class _BalanceSheet:
 
     def _assets(self) -> list[Line]:
         if not self.report.industry.classified:
-            # Such a business leads with what it chiefly holds.
+            # IFRS asks for the order of liquidity. Otherwise it leads with what it chiefly holds.
             chief = "inventory" if any(self.report.balance("inventory")) else "fixed_assets"
-            names = [chief, *_CURRENT_ASSETS, *_OTHER_ASSETS, "held_for_sale"]
+            first = "cash" if self.report.group.home.ifrs else chief
+            names = [first, *_CURRENT_ASSETS, "held_for_sale", *_OTHER_ASSETS]
             return self._section("total_assets", list(dict.fromkeys(names)))
         parts = self._classified("assets", self.current_assets, _OTHER_ASSETS, owed=False)
         return self.page.sum("total_assets", parts)
 
     def _liabilities(self) -> list[Line]:
         if not self.report.industry.classified:
-            names = ["debt", "leases", *_OWED_SOON, *_OWED_LATER, "sale_liabilities"]
+            names = [*_OWED_SOON, "sale_liabilities", "debt", "leases", *_OWED_LATER]
             return self._section("total_liabilities", names, owed=True)
         parts = self._classified("liabilities", self.owed_soon, self.owed_later, owed=True)
         if self.deducts or "total_liabilities" in self.habits:
