@@ -16,8 +16,8 @@ from fs_review.core.errors import InvalidSubmission, shown
 RUN_LENGTH = 10
 BANK = "BANK"
 _HOW_ROUTES_COUNT = (
-    "Days are calendar days. First, previous and earlier go by the time of keying, among the "
-    "entries of one kind in these books."
+    "Days are calendar days. First, previous and earlier go by the time of keying, among "
+    "entries of one kind, from the start of the year."
 )
 
 Reply = dict[str, Any]
@@ -118,7 +118,7 @@ def _trace(engagement: Engagement, document: str) -> Inquiry:
 
 def _confirm(engagement: Engagement, party: str, first_day: str, last_day: str) -> Inquiry:
     name = _one_of([BANK, *engagement.company.parties], party, "party")
-    days = _days(first_day, last_day)
+    days = _days(engagement.company, first_day, last_day)
 
     def answer(sources: Sources) -> Reply:
         asked = {"party": name, "first_day": iso(days[0]), "last_day": iso(days[1])}
@@ -155,7 +155,7 @@ def _count_asset(engagement: Engagement, item: str) -> Inquiry:
 def _total(engagement: Engagement, site: str, kind: str, first_day: str, last_day: str) -> Inquiry:
     site = _one_of(engagement.company.sites, site, "site")
     kind = _one_of((each.name for each in engagement.kinds), kind, "kind in scope")
-    days = _days(first_day, last_day)
+    days = _days(engagement.company, first_day, last_day)
 
     def answer(sources: Sources) -> Reply:
         asked = {"site": site, "kind": kind, "first_day": iso(days[0]), "last_day": iso(days[1])}
@@ -201,13 +201,16 @@ def _one_of(names: Iterable[str], given: str, what: str) -> str:
     raise InvalidSubmission(f"no {what} is named {shown(given)}")
 
 
-def _days(first_day: str, last_day: str) -> tuple[int, int]:
+def _days(company: Company, first_day: str, last_day: str) -> tuple[int, int]:
     try:
         first, last = (date.fromisoformat(day).toordinal() for day in (first_day, last_day))
     except ValueError:
         raise InvalidSubmission("first_day and last_day must be dates, as YYYY-MM-DD") from None
     if first > last:
         raise InvalidSubmission("first_day is after last_day")
+    if first < company.first_day or last > company.last_day:
+        span = f"{iso(company.first_day)} to {iso(company.last_day)}"
+        raise InvalidSubmission(f"totals can be had only for the days of these books, {span}")
     return first, last
 
 

@@ -157,8 +157,8 @@ def offers(engagement: Engagement) -> list[Offer]:
             "count",
             "site, item",
             prices.count,
-            "The weight of a material in stock at the year end. With item alone, an asset's "
-            "whereabouts and its running time in the year.",
+            "The weight of a material at the year end, by the stores' own running record of each "
+            "movement. With item alone, an asset's whereabouts and its running time in the year.",
         ),
         Offer(
             "count",
@@ -198,7 +198,8 @@ def _evidence(engagement: Engagement, level: Level) -> str:
             "A document is exact, and a total or count is not. Others date an event up to "
             f"{TRANSIT_DAYS} days later, for transit or clearing. All but the bank also go by "
             "their own weights, estimates and carriage, which can put their figure for any one "
-            f"event up to {TOLERANCE_BP // 100}% from the documents'."
+            f"event up to {TOLERANCE_BP // 100}% from the documents'. In a total or count these "
+            "differences add up."
         )
     if level.silent_percent:
         exactness += " Some parties do not reply, and the hours are still spent."

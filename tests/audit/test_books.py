@@ -77,6 +77,14 @@ def test_level_4_has_many_faults_and_none_decides_the_score():
     assert sum(bool(fault["circumstances"]) for fault in details["faults"]) > len(sizes) / 2
 
 
+def test_the_books_show_which_of_two_orders_was_keyed_first():
+    ties = (
+        "SELECT kind FROM entries WHERE kind IN ('purchase', 'sale') "
+        "GROUP BY kind, entered_on, entered_at HAVING count(*) > 1"
+    )
+    assert not database(task(4)).execute(ties).fetchall()
+
+
 def test_a_budget_scales_the_hours_and_nothing_else():
     whole, half = task(2), task(2, 0, 0.5)
     assert half.engagement.hours == whole.engagement.hours // 2

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from fs_review.audit.world.days import iso, on
 from tests.audit.cases import ask, database, miniature, task, vouch
 
 
@@ -68,6 +69,8 @@ def test_each_request_costs_its_price_once_and_always_gets_the_same_reply(episod
         (confirm("nobody", "2024-01-01", "2024-01-02"), "no party is named 'nobody'"),
         (confirm("S001", "2024-02-30", "2024-03-01"), "YYYY-MM-DD"),
         (confirm("S001", "2024-03-02", "2024-03-01"), "after last_day"),
+        (confirm("S001", "2001-01-01", "2001-12-31"), "only for the days of these books"),
+        (confirm("BANK", "2098-01-01", "2098-12-31"), "only for the days of these books"),
         ({"procedure": "count", "item": "M001"}, "no asset is named"),
         ({"procedure": "inspect", "subject": "the key"}, "is named 'the key'"),
         ({"procedure": "guess"}, "must be one of"),
@@ -109,12 +112,21 @@ def test_overlapping_totals_agree_and_none_is_exact(episode):
     assert 0 < min(differences) < max(differences) < 0.15
 
 
+def test_nothing_clears_on_a_day_when_the_bank_is_shut(episode):
+    company = miniature().engagement.company
+    days = range(company.first_day + 170, company.first_day + 191)
+    replies = ask(episode, *(confirm("BANK", iso(day), iso(day)) for day in days))["replies"]
+    moved = [day for day, reply in zip(days, replies, strict=True) if reply["net_movement_minor"]]
+    assert len(moved) > 7
+    assert not [day for day in moved if on(day).weekday() > 4 or iso(day).endswith("07-04")]
+
+
 def test_at_a_low_level_totals_and_counts_are_the_true_books():
     case = task(2, 0, 100.0)
     books = database(case)
     wrong = {line["entry"] for line in case.answer["lines"]}
     rows = books.execute("SELECT entry, party, amount_minor FROM entries WHERE kind = 'sale'")
-    days = year("01-01", case), "2099-01-01"
+    days = year("01-01", case), iso(case.engagement.company.last_day)
     services = dict(
         books.execute(
             "SELECT party, sum(amount_minor) FROM entries WHERE kind = 'service' GROUP BY 1"

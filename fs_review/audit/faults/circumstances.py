@@ -175,7 +175,10 @@ def just_below_limit(entry: Entry, company: Company, earlier: Earlier) -> bool:
 
 
 @_when(
-    "approval", "planned at twice the weight of the party's previous one, or more", "order", "party"
+    "approval",
+    "whose planned weight is at least twice that of the party's previous one",
+    "order",
+    "party",
 )
 def twice_the_previous(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return bool(earlier) and entry.planned_quantity >= 2 * earlier[-1].planned_quantity
@@ -183,7 +186,7 @@ def twice_the_previous(entry: Entry, company: Company, earlier: Earlier) -> bool
 
 @_when(
     "approval",
-    "of a party with five or more earlier ones, planned heavier than each of its last five",
+    "whose party has five or more earlier ones, of which the last five were all planned lighter",
     "order",
     "party",
 )
@@ -202,7 +205,11 @@ def broken_pack(entry: Entry, company: Company, earlier: Earlier) -> bool:
     return entry.planned_quantity % company.items[entry.item].pack_kg != 0
 
 
-@_when("fulfilment", "whose item's list price changed between the order and the keying", "order")
+@_when(
+    "fulfilment",
+    "whose item's list price on the day of keying differs from that on the day of the order",
+    "order",
+)
 def spans_price_change(entry: Entry, company: Company, earlier: Earlier) -> bool:
     ordered = company.list_price(entry.item, entry.ordered_on)
     return ordered != company.list_price(entry.item, entry.entered_on)

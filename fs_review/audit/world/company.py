@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from fs_review.audit.world.days import day_of
+from fs_review.audit.world.days import SATURDAY, day_of, weekday
 from fs_review.audit.world.industries import Industry
 
 HOME_CURRENCY = "USD"
@@ -128,6 +128,10 @@ class Company:
     def last_day(self) -> int:
         """The books run on into the next year."""
         return self.year_end + 21
+
+    def is_open(self, day: int) -> bool:
+        """The bank keeps the same days."""
+        return weekday(day) < SATURDAY and ("", day) not in self.occasions
 
     def list_price(self, item: str, day: int, revisions_later: int = 0) -> int:
         """The price in force on that day, or the one some revisions from it."""

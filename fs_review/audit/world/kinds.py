@@ -113,7 +113,7 @@ _KINDS = (
         _service,
         "Services are not taxed. Dr 1100 the amount. A finished call-out is earned at once, "
         "Cr 4100. Of a twelve-month plan, a twelfth is earned (Cr 4100) for each month from the "
-        "invoice's month to December, both included, and the rest is Cr 2400.",
+        "invoice's month to December, both included, rounded once. The rest is Cr 2400.",
     ),
     Kind(
         "issue",

@@ -54,7 +54,7 @@ class Outside:
         return sum(
             dict(postings(event.entry, self._company))[to.BANK]
             for event in self._where(kind=_BANKED.__contains__)
-            if first_day <= self._their_day(event) <= last_day
+            if first_day <= self._day_cleared(event) <= last_day
         )
 
     def site_total(self, site: str, kind: str, first_day: int, last_day: int) -> int:
@@ -86,6 +86,12 @@ class Outside:
 
     def _their_day(self, event: Event) -> int:
         return event.entry.dated + self._inexact * ((event.luck >> 8) % (TRANSIT_DAYS + 1))
+
+    def _day_cleared(self, event: Event) -> int:
+        day = self._their_day(event)
+        while day > event.entry.dated and not self._company.is_open(day):
+            day -= 1
+        return day
 
     def _their_figure(self, event: Event, figure: int) -> int:
         """The difference belongs to the event, so that overlapping totals cannot average it."""

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from fs_review.audit.world import accounts as to
 from fs_review.audit.world.company import Company
-from fs_review.audit.world.days import SATURDAY, weekday
 from fs_review.audit.world.events import LUCK_BITS, Entry, Event
 from fs_review.audit.world.kinds import postings
 from fs_review.audit.world.office import Office
@@ -91,7 +90,7 @@ class _Settler:
             if paid <= 0:
                 continue
             due -= paid
-            while weekday(day) >= SATURDAY or ("", day) in company.occasions:
+            while not company.is_open(day):
                 day += 1
             name = party.party if party else ""
             keying = self.keying(day, party.home_site if party else holder, name)

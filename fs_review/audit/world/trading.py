@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count, islice
 
 from fs_review.audit.world.company import RATE_SCALE, Company, Party
-from fs_review.audit.world.days import SATURDAY, month_of, on, weekday
+from fs_review.audit.world.days import month_of, on, weekday
 from fs_review.audit.world.draws import scatter, skewed
 from fs_review.audit.world.events import (
     LUCK_BITS,
@@ -71,7 +71,7 @@ class _Year:
         self.days = [
             day
             for day in range(company.first_day, company.last_day + 1)
-            if self._is_open(day)
+            if company.is_open(day)
             for _ in range(int(company.industry.seasons[on(day).month - 1]))
         ]
         self.closing_days = [day for day in self.days if 0 <= company.year_end - day < 70]
@@ -109,12 +109,17 @@ class _Year:
                 Event(entry._replace(document=f"{series}{number:05d}"), *rest)
                 for (entry, *rest), number in zip(events, numbers, strict=False)
             ]
-        return sorted(
-            events, key=lambda event: (event.entry.entered_on, event.entry.entered_second)
-        )
-
-    def _is_open(self, day: int) -> bool:
-        return weekday(day) < SATURDAY and ("", day) not in self.company.occasions
+        events.sort(key=lambda event: (event.entry.entered_on, event.entry.entered_second))
+        # No two share a second, so that the books show which came first.
+        for position in range(1, len(events)):
+            before, entry = events[position - 1].entry, events[position].entry
+            if (
+                entry.entered_second <= before.entered_second
+                and entry.entered_on == before.entered_on
+            ):
+                later = entry._replace(entered_second=before.entered_second + 1)
+                events[position] = events[position]._replace(entry=later)
+        return events
 
     def _event(self, entry: Entry, copies: int = 1) -> Event:
         return Event(entry, 0, self.stream.bits(LUCK_BITS), copies)
@@ -161,7 +166,7 @@ class _Year:
         listed = company.list_price(item, ordered_on) * QUOTE_SCALE * RATE_SCALE // rate
         pack = company.items[item].pack_kg
         for _ in range(stream.between(2, 3) if stream.chance(11) else 1):
-            while not self._is_open(day):
+            while not company.is_open(day):
                 day += 1
             if day > company.last_day:
                 return
