@@ -10,6 +10,8 @@ from fs_review.review.annual.industry import Industry
 from fs_review.review.books.company import HOMES, NAMES, YEAR_ENDS, Home
 from fs_review.review.books.profiles import Range
 
+# Sweden's tax rate is no whole percentage, and Australian shares have no par value.
+_HOMES = [home for home in HOMES if home.currency not in ("SEK", "AUD")]
 # The percentage of groups that have each.
 _FEATURES = {
     "acquisition": 75,
@@ -61,8 +63,7 @@ class Group:
 
 
 def found_group(draws: Stream, industry: Industry, *, ifrs: bool, extras: Sequence[str]) -> Group:
-    # The tax note prints the statutory rate, and Sweden's is no whole number.
-    home = draws.choice([home for home in HOMES if home.ifrs == ifrs and home.currency != "SEK"])
+    home = draws.choice([home for home in _HOMES if home.ifrs == ifrs])
     scales = _IFRS_SCALES if ifrs else _US_SCALES
     scale = draws.choice([each for each in scales if each.revenue[0] < industry.largest])
     low, high = scale.revenue[0] * 10**6, min(scale.revenue[1], industry.largest) * 10**6

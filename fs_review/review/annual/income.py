@@ -119,7 +119,8 @@ def _attribute(report: Report, page: Page, profit: list[Line]) -> list[Line]:
         sign = -1 if "negative_expenses" in report.habits else 1
         deducted = page.item("nci_income", minority, words["deducted.nci_income"], sign=sign)
         return page.sum("parent_income", profit, words["deducted.parent_income"], less=deducted)
-    page.open("attribution")
+    # Below comprehensive income, a bare heading would seem to split that.
+    page.open("profit_attribution" if "combined_statement" in report.habits else "attribution")
     parent = page.item("parent_income", report.moved("net_income", "retained_earnings", sign=-1))
     page.item("nci_income", minority)
     page.leave()

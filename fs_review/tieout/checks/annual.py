@@ -144,9 +144,9 @@ def depreciation_mismatch(facts: Facts) -> Iterator[Tie]:
 
 @check(
     rule="a working-capital line of the cash flows (accrued interest and tax payable too) ≠ the"
-    " movement in that balance-sheet line, less any such balance in the acquisition note (taken"
-    " as positive), in size or sign (a rise in an asset is an outflow; a rise in a liability is an"
-    " inflow)",
+    " rise in that balance-sheet line (closing − opening − any such balance in the acquisition"
+    " note, all taken as positive), in size or sign: a rise in an asset is an outflow, a rise in a"
+    " liability is an inflow, and a fall is the reverse",
     needs="working-capital lines that can be traced to the balance sheet at both dates",
 )
 def working_capital_mismatch(facts: Facts) -> Iterator[Tie]:
@@ -219,9 +219,9 @@ def lease_mismatch(facts: Facts) -> Iterator[Tie]:
 @check(
     rule="the acquisition note's fixed assets, intangibles, goodwill or debt ≠ that movement in its"
     " roll-forward; its cash acquired − cash paid ≠ the acquisition's line in the cash flows; its"
-    " shares issued ≠ that row's"
-    " total in the statement of equity; or its two totals of consideration differ. A line that"
-    " such a table leaves out counts as nil",
+    " shares issued ≠ the total of the statement of equity's row for shares issued for the"
+    " acquisition; or its two totals of consideration differ. A line that such a table leaves out"
+    " counts as nil",
     needs="a note on an acquisition",
 )
 def acquisition_mismatch(facts: Facts) -> Iterator[Tie]:
