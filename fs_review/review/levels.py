@@ -184,6 +184,7 @@ _ANNUAL_BRIEF = Brief(
     rounded=True,
     through_tools=True,
     conventions=(
+        "Allowances count in last digits: where amounts have one decimal, 3 of them are 0.3.",
         "An item may have different names in different sections, and one label may mean different"
         " things. A total may have no label. A note that reconciles profit to operating cash flow"
         " counts as part of the cash-flow statement.",

@@ -141,7 +141,7 @@ def _basis(report: Report) -> Table:
     ]
     if not report.industry.classified:
         policies.append(
-            "The balance sheet is in order of liquidity, which is more relevant to this business."
+            "The balance sheet is broadly in order of liquidity, as that is more relevant here."
             if report.group.home.ifrs
             else "As is the practice in this industry, the balance sheet is not classified."
         )

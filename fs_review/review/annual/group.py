@@ -10,8 +10,9 @@ from fs_review.review.annual.industry import Industry
 from fs_review.review.books.company import HOMES, NAMES, YEAR_ENDS, Home
 from fs_review.review.books.profiles import Range
 
-# Sweden's tax rate is no whole percentage, and Australian shares have no par value.
-_HOMES = [home for home in HOMES if home.currency not in ("SEK", "AUD")]
+# Sweden's tax rate is no whole percentage. Australian shares have no par value, and German ones
+# have at least a euro.
+_HOMES = [home for home in HOMES if home.suffix != "AG" and home.currency not in ("SEK", "AUD")]
 # The percentage of groups that have each.
 _FEATURES = {
     "acquisition": 75,
