@@ -17,7 +17,9 @@ RUN_LENGTH = 10
 BANK = "BANK"
 _HOW_ROUTES_COUNT = (
     "Days are calendar days. First, previous and earlier go by the time of keying, among "
-    "entries of one kind, from the start of the year."
+    "entries of one kind, from the start of the year. An entry with no previous one takes no "
+    "route that compares the two, unless the route says so. An order is valued at the list price "
+    "of its own day."
 )
 
 Reply = dict[str, Any]

@@ -60,10 +60,10 @@ def _introduction(engagement: Engagement) -> str:
     text = (
         f"The company is in {company.industry.name}, and also services its customers' "
         f"{company.industry.equipment}. It buys materials by weight and makes goods to order, so "
-        "it holds no finished stock. Goods made at one site may be dispatched from another. Its "
-        "service plans and staff bonuses are new this year. Its statements agree with its books, "
-        "but some entries are wrong. Find out which, and submit the correcting entries. The books "
-        "are free to read, with query_books and run_python. "
+        "its work in progress and finished stock are too small to book. Goods made at one site may "
+        "be dispatched from another. Its service plans and staff bonuses are new this year. Its "
+        "statements agree with its books, but some entries are wrong. Find out which, and submit "
+        "the correcting entries. The books are free to read, with query_books and run_python. "
         f"You have {engagement.hours / 100:g} staff hours for evidence from outside them."
     )
     if engagement.cycles == CYCLES:
@@ -125,8 +125,9 @@ def _faults(level: Level) -> str:
         return " ".join([*text, "These books have one fault."])
     text.append(
         "These books have several faults, of comparable size. Some overstate and some understate, "
-        "and some leave events out. Each leaves a faint trace in the free data, but at least as "
-        "many innocent events leave the same traces, and only evidence tells them apart."
+        "and some leave events out, whose amounts only their own documents give. Each fault leaves "
+        "a faint trace in the free data, but at least as many innocent events leave the same "
+        "traces, and only evidence tells them apart."
     )
     if level.offset_percent:
         text.append("Faults can overlap, and can offset each other in the totals.")
@@ -150,8 +151,9 @@ def offers(engagement: Engagement) -> list[Offer]:
             "confirm",
             "party, first_day, last_day",
             prices.confirm,
-            "The party's own total of invoices for those days, in US cents, before tax and "
-            f"credits. For {BANK}, the net movement on the account.",
+            "The party's own total of invoices for goods and services in those days, in US cents, "
+            "before tax and credits. Accruals and counter sales have no invoice. "
+            f"For {BANK}, the net movement on the account.",
         ),
         Offer(
             "count",
