@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from fs_review.core.environment import Environment, Split
@@ -42,15 +42,12 @@ class Catalog:
             raise InputError(f"scoring must be {' or '.join(SCORINGS)}, not {shown(scoring)}")
         self.scoring = scoring
         self.budget = None if budget is None else validated(Budget, budget, "budget")
-        self.sizes = sizes = {
+        self.sizes = {
             "train": whole_number("train size", train_size, least=1),
             "test": whole_number("test size", test_size, least=1),
         }
         self._splits = {
-            name: {
-                split.name: replace(split, size=sizes[split.type]) if split.endless else split
-                for split in sorted(environment.splits, key=_listing_order)
-            }
+            name: {split.name: split for split in _listed_splits(environment, **self.sizes)}
             for name, environment in self.environments.items()
         }
         self._add_folders([Path(folder) for folder in task_folders])
@@ -158,6 +155,15 @@ class Catalog:
         """A file that records no source may be older than the level whose name its folder has."""
         taken = [splits[name] for splits in self._splits.values() if name in splits]
         return all(split.endless and stored.source is None for split in taken)
+
+
+# `load_task` opens a catalog for each task.
+@lru_cache(maxsize=16)
+def _listed_splits(environment: Environment, **sizes: int) -> tuple[Split, ...]:
+    return tuple(
+        replace(split, size=sizes[split.type]) if split.endless else split
+        for split in sorted(environment.splits, key=_listing_order)
+    )
 
 
 def _listing_order(split: Split) -> tuple[bool, bool, bool]:
