@@ -84,6 +84,10 @@ class Task(ABC):
         """The state of one episode. A task whose tools have state returns its own."""
         return Stateless(self)
 
+    def for_episodes(self) -> "Task":
+        """Without what only the page and the baselines read. A server holds thousands of tasks."""
+        return self
+
     def free_data(self) -> Mapping[str, str]:
         """Tables that the agent may read at no cost, as CSV by name."""
         return {}

@@ -19,19 +19,17 @@ class Key:
     """The right report. With `large`, a ledger row that goes unreported is taken as matched."""
 
     def __init__(self, report: Report, ids: Iterable[object], *, large: bool) -> None:
-        self.report = report
         self.large = large
-        self._rows = {row.transaction_id: row for row in report.rows}
+        # As plain tuples, which the garbage collector skips: a server holds many large keys.
+        self._rows = {row.transaction_id: tuple(row) for row in report.rows}
         self._asked_for = [row for row in report.rows if not large or row.status != MATCHED]
+        self.answer = report._replace(rows=self._asked_for)
         self._ids = frozenset(ids) - {""}
-
-    def answer(self) -> Report:
-        return self.report._replace(rows=self._asked_for)
 
     def grade(self, report: Report, scoring: str) -> Grade:
         rows, row_details = self._grade_rows(report.rows, scoring)
         exceptions, exception_details = self._grade_exceptions(report.exceptions)
-        totals = Fraction(sorted(report.totals) == sorted(self.report.totals))
+        totals = Fraction(sorted(report.totals) == sorted(self.answer.totals))
         if not any(report):
             # A user's books may have nothing to find, but saying nothing is no report of that.
             rows = exceptions = Fraction(0)
@@ -42,7 +40,7 @@ class Key:
             "parts": {name: float(part) for name, part in parts.items()},
             "exact": reward == 1,
             **row_details,
-            "expected_totals": [total._asdict() for total in self.report.totals[:_MOST_LISTED]],
+            "expected_totals": [total._asdict() for total in self.answer.totals[:_MOST_LISTED]],
             **exception_details,
         }
         return Grade(float(reward), details)
@@ -52,7 +50,7 @@ class Key:
         uses = Counter(row.transaction_id for row in rows)
         omitted = [row for row in self._asked_for if row.transaction_id not in given]
         wrong = [
-            (true, row)
+            (ReportRow._make(true), row)
             for name, row in sorted(given.items())
             if (true := self._rows.get(name, row)) != row
         ]
@@ -122,7 +120,7 @@ class Key:
         }
 
     def _grade_exceptions(self, exceptions: list[Evidence]) -> tuple[Fraction, dict[str, Any]]:
-        given, true = set(exceptions), set(self.report.exceptions)
+        given, true = set(exceptions), set(self.answer.exceptions)
         missed, false = sorted(true - given), sorted(given - true)
         unknown = {
             name

@@ -1,7 +1,7 @@
 """A spreadsheet-ops task, and the case behind it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fs_review.core.grade import Grade
@@ -67,7 +67,6 @@ class ReconcileTask(Task):
         self.large = case.large
         self.scoring = scoring
         self.working_tools = READING_TOOLS if case.large else ()
-        self._case = case
         self._reader = SheetReader(case.sheets)
         ids = (
             cell
@@ -77,6 +76,7 @@ class ReconcileTask(Task):
             for cell in sheet.column(name)
         )
         self._key = Key(case.key, ids, large=case.large)
+        self._case = replace(case, key=self._key.answer)
 
     @property
     def prompt(self) -> str:
@@ -84,7 +84,7 @@ class ReconcileTask(Task):
 
     @property
     def answer(self) -> dict[str, Any]:
-        return self._key.answer().to_json()
+        return self._key.answer.to_json()
 
     @property
     def planted(self) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """A review task: statements, a prompt and a key."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 from fs_review.core.grade import Grade
@@ -71,6 +72,13 @@ class ReviewTask(Task):
 
     def run_tool(self, name: str, arguments: dict[str, Any]) -> str:
         return run_reading_tool(self.statements, name, arguments)
+
+    def for_episodes(self) -> Task:
+        if self.working_tools:
+            return self
+        lean = copy(self)
+        lean.statements = Statements(self.statements.entity, [])
+        return lean
 
     def view(self) -> dict[str, Any]:
         return {

@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from uuid import uuid4
 
 from fastapi import Response
 from openreward.environments import RunToolError, RunToolSuccess
@@ -45,6 +46,10 @@ async def call(exchange: Exchange, session: Session, sdk: ASGIApp, max_depth: in
 
     passed = SdkRequest("POST", f"/{session.spec.environment}/call", session.sid, exchange.body)
     return await passed.stream(sdk, exchange.receive, mend)
+
+
+async def send_new_id(exchange: Exchange) -> None:
+    await _reply(exchange, _event("task_id", str(uuid4())) + _event("end", ""))
 
 
 def result_events(result: str) -> bytes:

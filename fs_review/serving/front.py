@@ -99,7 +99,12 @@ class Front:
             name = session.spec.environment
         elif (method, route) == ("POST", "create"):
             return await exchange.relay(await self._create(exchange, deployment))
-        elif route in ("delete", "delete_session"):
+        elif (method, route) == ("POST", "create_session"):
+            # In the SDK too, this only makes up an ID, and /delete_session does nothing.
+            return await calls.send_new_id(exchange)
+        elif (method, route) == ("POST", "delete_session"):
+            return await exchange.pass_to(JSONResponse({"sid": exchange.sid}))
+        elif route == "delete":
             await self._sessions.settled(sid := exchange.sid)
         if route in self._named:
             name = self._naming.environment(name, deployment)

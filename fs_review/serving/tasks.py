@@ -40,7 +40,9 @@ class Tasks:
         self._threads = ThreadPoolExecutor(2, "task")
 
     async def apply(self, spec: Spec, function: Callable[[Task], T]) -> T:
-        """`function(task)`, off the event loop."""
+        """`function(task)`, off the event loop. A quick task is built again, to have it whole."""
+        if not self.catalog.split(spec.environment, spec.split).slow:
+            return await asyncio.to_thread(lambda: function(self.catalog.build(spec)))
         task = await self.acquire(spec)
         try:
             return await asyncio.wrap_future(self._threads.submit(function, task))
@@ -85,7 +87,7 @@ class Tasks:
 
     async def _build(self, spec: Spec) -> tuple[Task, int]:
         if not self.catalog.split(spec.environment, spec.split).slow:
-            task = self.catalog.build(spec)
+            task = self.catalog.build(spec).for_episodes()
             return task, size_by_prompt(task)
         async with self._free_builders:
             self.memory.require_room()

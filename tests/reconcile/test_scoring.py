@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fs_review import InvalidSubmission
 from fs_review.reconcile.policies import POLICIES
-from fs_review.reconcile.report import STATUSES
+from fs_review.reconcile.report import STATUSES, ReportRow
 from tests.reconcile.cases import EMPTY, QUICK, task
 
 SCORINGS = ["standard", "balanced"]
@@ -171,7 +171,8 @@ def test_level_5_takes_unreported_rows_as_matched():
 
 def test_level_5_gives_nothing_for_matched_rows_and_charges_for_wrong_ones():
     case = task(5)
-    matched = next(row for row in case._key.report.rows if row.status == "matched")._asdict()
+    cells = next(row for row in case._key._rows.values() if "matched" in row)
+    matched = ReportRow(*cells)._asdict()
     assert case.grade(EMPTY | {"rows": [matched]}).reward == 0
     rows = case.answer["rows"]
     assert case.grade(case.answer | {"rows": [*rows, matched]}).reward == 1

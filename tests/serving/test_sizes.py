@@ -24,7 +24,7 @@ def test_the_estimate_is_above_the_traced_size_but_near_it(name, split):
     # What the first build imports and caches is not the task's.
     CATALOG.task(name, split.name, 1)
     tracemalloc.start()
-    task = CATALOG.task(name, split.name, 1)
+    task = CATALOG.task(name, split.name, 1).for_episodes()
     gc.collect()
     traced = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
