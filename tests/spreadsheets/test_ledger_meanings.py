@@ -65,6 +65,22 @@ def with_column(name, first, second):
         (("Card Funding", "credit", "debit"), ""),
         (("Paid", "2025-03-01", "2025-03-02"), ""),
         (("Type", "visa", "amex"), ""),
+        (("Status Description", "Approved", "Declined"), "missing"),
+        (("Response", "APPROVED", "DECLINED"), "missing"),
+        (("Statut du paiement", "Payé", "Refusé"), "missing"),
+        (("Status Date", "2025-03-01", "2025-03-02"), ""),
+        (("Voided At", "", "2025-03-02"), "missing"),
+        (("Type", "ACH Credit", "ACH Return"), "missing orphan"),
+        (("Type", "Visa", "Refund - Visa"), "missing orphan"),
+        (("Action", "Sale", "Refund"), "missing orphan"),
+        (("Typ", "Zahlung", "Rückerstattung"), "missing orphan"),
+        (("Action", "View", "View"), ""),
+        (("Amount Captured", "100.00", "20.00"), "amount"),
+        (("Total Refunded", "0.00", "20.00"), "orphan"),
+        (("Chargeback Amount", "0.00", "30.00"), "doubt"),
+        (("Disputed Amount,Dispute Status", ",", "30.00,lost"), "doubt"),
+        (("Disputed Amount,Dispute Status", ",", "30.00,won"), ""),
+        (("Type,Amount Refunded", "sale,0", "sale,20"), "doubt"),
     ],
 )
 def test_a_column_that_changes_what_a_row_means(outcome, column, expected):
@@ -79,6 +95,27 @@ def test_a_value_that_is_not_understood_is_never_a_match(outcome, name, usual):
     assert f"line 3, column D ({name}): 'On Ice' is not understood" in outcome(SALES, file)
     assert outcome(SALES, file, "--settlement-count", "on ice") == ""
     assert outcome(SALES, file, "--settlement-skip", "on ice") == "missing"
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "stands"),
+    [
+        ("status", "30,USD,posted|A2,-30,USD,returned", False),
+        ("status", "-30.00,USD,reversed|A2,30,USD,completed", False),
+        ("type", "30,USD,sale|A2,30,USD,void", False),
+        ("type", "30,USD,sale|A2,-30,USD,void", False),
+        ("type", "30,USD,sale|A2,30,USD,void|A2,30,USD,sale", True),
+        ("type", "30,USD,authorization|A2,30,USD,void|A2,30,USD,sale", True),
+        ("status", "30,USD,voided|A2,30,USD,paid", True),
+        ("status", "30,USD,paid|A2,-30,USD,failed", True),
+        ("type,status", "30,USD,sale,paid|A2,-30,USD,refund,cancelled", True),
+    ],
+)
+def test_a_payment_that_is_taken_back_matches_nothing(outcome, name, rows, stands):
+    usual = name.replace("type", "sale").replace("status", "paid")
+    file = f"{TOP},{name}|A1,100,USD,{usual}|A2,{rows}"
+    assert outcome(SALES, file) == ("" if stands else "missing")
+    assert outcome(file, SALES) == ("" if stands else "orphan")
 
 
 def test_options_name_the_status_and_the_sign(outcome):
@@ -128,6 +165,11 @@ def test_types(outcome, ledger, settlements, expected):
         (
             "A,8,USD|A,-1,USD",
             f"{STRIPE}|1,A,10,usd,charge|2,A,-1,usd,refund|3,A,-2,usd,partial_capture_reversal",
+            "",
+        ),
+        (
+            "A,8,USD|A,-1,USD",
+            f"{STRIPE}|1,A,8,usd,charge|2,REFUND FOR CHARGE (A),-1,usd,refund",
             "",
         ),
         ("A,8,USD", f"{STRIPE}|1,A,8,usd,charge|2,A,-8,usd,charge_failure", "orphan"),
@@ -208,6 +250,11 @@ def test_every_documented_type_is_known():
         f"{SALES}|Total,@130.00,USD",
         f"{SALES}|Total: @130.00",
         f"Total,@130.00|{SALES}",
+        f"Total settled:,@130.00|{SALES}",
+        f"Date,{TOP},Balance|1/3/25,Opening balance,,USD,5.00|1/3/25,A1,100.00,USD,105.00"
+        "|2/3/25,A2,30.00,USD,135.00|3/3/25,Closing balance,,USD,@135.00",
+        f"Date,{TOP}|1/3/25,Balance brought forward,5.00,USD|1/3/25,A1,100.00,USD"
+        "|2/3/25,A2,30.00,USD|3/3/25,Balance carried forward,@135.00,USD",
         f"{TOP}|Total,@130.00,|A1,100.00,USD|A2,30.00,USD",
         f"{TOP}|A1,100.00,USD|Subtotal,100.00,|A2,30.00,USD|Subtotal,@30.00,|Total,130.00,",
         f"{TOP}|Opening balance,5.00,|A1,100.00,USD|A2,30.00,USD|Closing balance,@135.00,",
@@ -242,6 +289,8 @@ def test_rows_on_a_second_sheet_are_not_passed_over(run, saved, tmp_path):
     path, settled = tmp_path / "a.xlsx", saved(f"{TOP}\nA1,100,USD")
     write_xlsx(path, {"Ledger": [header, one], "More": [two]})
     assert "on sheet 'More' looks like data" in run("reconcile", path, settled).out
+    write_xlsx(path, {"Ledger": [header, one], "Feb": [["Invoice No", "Paid", "Ccy"], two]})
+    assert "'Ledger', 'Feb'" in run("reconcile", path, settled).err
     write_xlsx(path, {"S": [header, one], "Notes": [["Read me"]]})
     assert run("reconcile", path, settled).status == 0
     write_xlsx(path, {"Ledger": [header, one], "Summary": [["Month", "Amount"], ["May", 100]]})

@@ -124,7 +124,8 @@ def looks_like_data(columns: Columns, cells: Sequence[Cell]) -> bool:
 
 def _is_stated_total(cells: Sequence[Cell]) -> bool:
     label = next(filter(None, map(cell_text, cells))).partition(":")[0]
-    return bool(re.fullmatch(r"(?i)(grand )?total( amount)?|summe", label))
+    of_what = "amount|gross|sales|payments|settled|paid|received"
+    return bool(re.fullmatch(rf"(?i)(grand )?total( ({of_what}))?|summe", label))
 
 
 class _Judge:
@@ -195,10 +196,13 @@ class _Judge:
         )
 
     def _is_balance(self, texts: list[str]) -> bool:
-        """A bank dates its opening balance, and prints it in a column of running balances."""
+        """A bank dates its opening balance, and may print it in a column of running balances."""
+        labels = [text for text in texts if BALANCE_WORDS.fullmatch(text)]
         if any(texts[at] for at in self._columns.figures if not is_nil(texts[at])):
-            return False
-        return any(BALANCE_WORDS.fullmatch(text) for text in texts)
+            # "Balance" alone may be the rest of what a customer owed.
+            is_unnamed = all(texts[at] in ("", *labels) for at in self._naming)
+            return is_unnamed and any(" " in label for label in labels)
+        return bool(labels)
 
     def _is_line_item(self, texts: list[str]) -> bool:
         """An export of orders gives the amount once, and a row with none to each further item."""

@@ -14,8 +14,10 @@ _OF_OTHER_THINGS = (
     "payout|address|billing|ship|fulfil|deliver|trace|dispute|refund|3d|avs|cv[vc]|risk|tax|fee"
     "|customer|account|subscription|reconcil|match|review|sync|mail|card|funding|method|tender"
 )
+DAY_OF_FAILURE = "(voided|cancell?ed|declined|failed|reversed)(at|on|date)"
 _MAYBE_STATUS = (
-    f"(?!.*({_OF_OTHER_THINGS})).*(status|state|result|outcome)",
+    f"(?!.*({_OF_OTHER_THINGS})).*((status|statut|estado|response).*|state|result|outcome)",
+    DAY_OF_FAILURE,
     "(is)?(captured|success(ful)?|succeeded|settled|cleared|paid|void(ed)?|cancell?ed|failed)",
 )
 
@@ -42,6 +44,10 @@ class Columns:
         if settings.status:
             self.statuses, self.other_statuses = [header.named("status", settings.status)], []
         self.refunded = find("refunded", layout.refunded) if kind is None else None
+        # Amounts that went back, for which there should be a row.
+        disputed = "(disputed?|chargeback)amount|amount(disputed|chargedback)"
+        self.given_back = header.matching([disputed, *(() if kind is None else layout.refunded)])
+        self.dispute_status = find("dispute_status", ["disputestatus"])
         self.fee = find("fee", ["fees?"]) if is_settled else None
         self.part = find("part", ["part|instal+ment(no|number)?"])
         self.capture = find("capture", layout.capture)
@@ -50,8 +56,10 @@ class Columns:
         self.original = [found[0] for found in paid] if is_settled and all(paid) else []
 
         self.coded = {*self.currencies, self.type, self.sign, *self.statuses, *self.other_statuses}
+        self.coded.add(self.dispute_status)
         single = (self.id, self.description, self.refunded, self.fee, self.part, self.capture)
         lists = (*self.references, *self.other_references, *self.figures, *self.original)
+        lists += (*self.given_back,)
         self.used = sorted(at for at in {*single, *lists, *self.coded} if at is not None)
 
 

@@ -36,6 +36,12 @@ def sign_by_type(rows: Rows, types: Sequence[Cell], notes: list[str]) -> None:
         notes.append(f"Positive amounts are money out where their type says so ({first(turned)}).")
 
 
+def charge_described(description: str) -> str:
+    """Stripe wraps the description of a refund round that of its charge."""
+    found = re.fullmatch(r"REFUND FOR (?:CHARGE|PAYMENT) \((.+)\)", description)
+    return found[1] if found else description
+
+
 def name_reversals(rows: Rows) -> None:
     for at, row in enumerate(rows):
         if row.event in _WHEN_POSITIVE and row.amount > 0:

@@ -74,6 +74,8 @@ def _read(header: Header, columns: Columns, body: Body, ledger: Sequence[Settlem
     is_needed = columns.other_references or columns.original or unknown_types
     booked = {row.reference: row.currency for row in ledger if row.reference} if is_needed else {}
     chosen, references = read_references(header, columns, body, booked)
+    if columns.description in chosen:
+        references = list(map(conventions.charge_described, references))
     ids = [""] * len(amounts) if columns.id is None else read_names(header, body, columns.id)
     fields = (ids, references, amounts, currencies, events, repeat(""), body.lines)
     records = zip(*fields, *map(repeat, _LATER_FIELDS), strict=False)
@@ -111,7 +113,7 @@ def _read(header: Header, columns: Columns, body: Body, ledger: Sequence[Settlem
     # A processor's list of events has the refund as a row, perhaps in a later period.
     if given_back and is_settled and (is_plain or columns.type is None):
         refunded = {row.reference for row in rows if row.amount < 0}
-        why = "its status says that the money went back, and no row shows that"
+        why = "it says that money was refunded or disputed, and no row shows that"
         doubts += [
             (x.line, why) for x in rows if x.line in given_back and x.reference not in refunded
         ]

@@ -13,6 +13,7 @@ from fs_review.readers.ledgers.layouts import MINOR_UNITS, PLAIN, PROCESSORS, La
 from fs_review.readers.ledgers.settings import Settings
 from fs_review.readers.ledgers.words import squeezed
 from fs_review.readers.tables import Row, Sheet, cell_text
+from fs_review.readers.tables.numbers import read_number
 from fs_review.readers.tables.sheet import column_letters, one_line
 
 _SEARCHED_ROWS = 200
@@ -143,14 +144,17 @@ class Header:
         source = self.layout.money[0]
         return bool(self.matching((*source.amount, *source.debit, *source.credit)))
 
+    def has_reference(self) -> bool:
+        return bool(self.matching((*self.layout.reference, *self.layout.other_references)))
+
     def score(self) -> tuple[int, int]:
         """How much the row looks like a header: the roles that it names, then its words."""
         settings, layout = self.settings, self.layout
         named = (settings.id, settings.currency, settings.type, *settings.reference)
-        references = (*layout.reference, *layout.other_references)
-        roles = (layout.id[:3], references, layout.money[0].currency, layout.type, ["date"])
+        roles = (layout.id[:3], layout.money[0].currency, layout.type, ["date"])
         words = sum(bool(name) and not re.search(r"\d", name) for name in self.names)
-        known = 2 * self.has_amount() + sum(bool(self.matching(role)) for role in roles)
+        known = 2 * self.has_amount() + self.has_reference()
+        known += sum(bool(self.matching(role)) for role in roles)
         known += sum(bool(name and self._called(name)) for name in named)
         return (known if words > 1 else 0), words
 
@@ -181,6 +185,10 @@ class Table:
     # The first row of each other sheet that might have held the file.
     other_starts: dict[str | None, Row] = field(default_factory=dict)
 
+    def lists_references_and_figures(self) -> bool:
+        figures = (read_number(cell) for _, cells in self.sample for cell in cells)
+        return self.header.has_reference() and any(figures)
+
 
 def find_table(sheets: Sequence[Sheet], settings: Settings, other_sheet: str | None) -> Table:
     """`other_sheet` is the one named for the other file, which may be the same workbook."""
@@ -199,12 +207,21 @@ def find_table(sheets: Sequence[Sheet], settings: Settings, other_sheet: str | N
     if not tables:
         raise InputError(f"{path} has no rows")
     starts = {table.header.sheet.name: next(table.header.sheet.rows()) for table in tables}
-    tables = [table for table in tables if table.header.has_amount()] or tables
+    tables = [
+        table
+        for table in tables
+        if table.header.has_amount() or table.lists_references_and_figures()
+    ] or tables
     best = max(tables, key=lambda table: table.header.score())
     if own := [table for table in tables if _stem(table.header.sheet.name) == settings.side]:
         # The name decides only against sheets that hold no such rows.
         best = own[0]
-        tables = [one for one in tables if one.header.score()[0] >= min(3, best.header.score()[0])]
+        least = min(3, best.header.score()[0])
+        tables = [
+            one
+            for one in tables
+            if one.header.score()[0] >= least or one.lists_references_and_figures()
+        ]
     if len(tables) > 1 and best.header.has_amount():
         names = _names(table.header.sheet for table in tables)
         raise InputError(f"{path} has amounts on the sheets {names}; choose one with {option}")

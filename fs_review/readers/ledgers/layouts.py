@@ -55,6 +55,8 @@ class Layout:
     decimals: Mapping[str, int] = field(default_factory=dict)
 
 
+# Where a file has it, the amount beside it is only what was authorised.
+_CAPTURED = "amountcaptured|capturedamount"
 _STRIPE_BALANCE = Layout(
     "Stripe balance report",
     signature=("balancetransactionid|reportingcategory", "gross"),
@@ -81,6 +83,7 @@ _STRIPE_PAYMENTS = replace(
     _STRIPE_HISTORY,
     name="Stripe payments",
     signature=("id", "amount", "amountrefunded", "captured|sellermessage"),
+    money=(Money(("currency",), (_CAPTURED, "amount")),),
     type=(),
     status=("status|captured",),
     refunded=("amountrefunded",),
@@ -175,6 +178,7 @@ PLAIN = Layout(
         Money(
             ("currency(code)?", f"ccy|curr?|{_CURRENCY}", f"(?!{ORIGINAL}|.*fee).+currency"),
             (
+                _CAPTURED,
                 f"(transaction)?gross{_AMOUNT}",
                 f"(amount|amt)({MINOR_UNITS})?",
                 f"(transaction|settle(d|ment)|payment)amount({MINOR_UNITS})?",
@@ -190,7 +194,11 @@ PLAIN = Layout(
         r".*ref(erence)?(id|no|number|code)?",
         "(order|invoice)(id|no|num|number)?",
     ),
-    type=("event(type)?", "(transaction|txn|entry|record)?type", "kind|reportingcategory"),
+    type=(
+        "event(type)?",
+        "(transaction|txn|entry|record)?type",
+        "kind|reportingcategory|action|typ|tipo",
+    ),
     status=(
         f"(payment|transaction(al)?|txn|charge|capture|settlement|financial|booking)?({_STATUS})",
         "(payment|transaction|txn)(state|result)",
@@ -199,5 +207,5 @@ PLAIN = Layout(
         "(d(r|ebit)(or)?c(r|redit)|c(r|redit)(or)?d(r|ebit)|dc|cd|sh|sollhaben|afbij|cdtdbt)"
         "(ind(icator)?|code|flag|mark|type|kennzeichen|kz)?",
     ),
-    refunded=("amountrefunded|refundedamount",),
+    refunded=("amountrefunded|refund(ed)?amount|totalrefund(s|ed)|refunds",),
 )

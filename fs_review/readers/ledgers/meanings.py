@@ -1,15 +1,19 @@
 """What each row's type and status say of it. A row that moved no money is set aside."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from fs_review.core.errors import InputError, shown
 from fs_review.readers.ledgers import words
 from fs_review.readers.ledgers.body import SPREADSHEET_ERROR, Body
-from fs_review.readers.ledgers.columns import Columns
+from fs_review.readers.ledgers.columns import DAY_OF_FAILURE, Columns
 from fs_review.readers.ledgers.header import Header
 from fs_review.readers.ledgers.layouts import PLAIN
 from fs_review.readers.tables import Cell, cell_text
+from fs_review.readers.tables.numbers import read_number
 from fs_review.reconcile.books import ACCOUNT_EVENTS, PAYMENT, REFUND
 
 
@@ -21,7 +25,7 @@ class Sifted(NamedTuple):
     events: list[str]
     # The types that nothing here knows, by their events.
     unknown_types: dict[str, str]
-    # The lines whose status says that the money was given back.
+    # The lines that say that the money was given back.
     given_back: set[int]
 
 
@@ -29,7 +33,7 @@ def sift(header: Header, columns: Columns, body: Body) -> Sifted:
     events, unknown = _events(header, columns, body)
     # For each row to set aside, the column that says so.
     voids = dict.fromkeys(_rows_with(events, {words.VOID}), columns.type or 0)
-    given_back: set[int] = set()
+    given_back = set(_with_amounts_given_back(columns, body))
     for column in dict.fromkeys((*columns.statuses, *columns.other_statuses)):
         statuses = _statuses(header, column, body.cells[column], is_sure=column in columns.statuses)
         for row in _rows_with(statuses, {words.VOID, words.PENDING, words.GIVEN_BACK}):
@@ -46,9 +50,56 @@ def sift(header: Header, columns: Columns, body: Body) -> Sifted:
         row: f"moved no money ({header.names[at]} is {cell_text(body.cells[at][row])})"
         for row, at in voids.items()
     }
-    if voids:
-        events = [event for row, event in enumerate(events) if row not in voids]
-    return Sifted(body.without(reasons), body.only(sorted(voids)), events, unknown, given_back)
+    if voids and header.layout is PLAIN and columns.references:
+        for row, by in _undone(columns, body, events, voids):
+            reasons[row] = f"taken back on line {body.lines[by]}"
+    if reasons:
+        events = [event for row, event in enumerate(events) if row not in reasons]
+    return Sifted(body.without(reasons), body.only(sorted(reasons)), events, unknown, given_back)
+
+
+def _undone(
+    columns: Columns, body: Body, events: list[str], voids: dict[int, int]
+) -> Iterator[tuple[int, int]]:
+    """Each payment that a row such as "void", or "returned" with a minus, takes back, and that row.
+
+    A payment that was voided and then made again has neither that type nor a minus.
+    """
+    references, money = body.cells[columns.references[0]], columns.money[0]
+
+    def amount(row: int) -> Decimal:
+        signs = ((at, -1 if at == money.debit else 1) for at in money.figures)
+        return sum((sign * _size(body.cells[at][row]) for at, sign in signs), Decimal(0))
+
+    # A void beside an authorisation cancels that.
+    set_aside, undoing = Counter(references[row] for row in voids), {}
+    for row, at in voids.items():
+        says_so = re.fullmatch(words.UNDOING, words.squeezed(cell_text(body.cells[at][row])))
+        is_own_event = at == columns.type and set_aside[references[row]] == 1
+        if (
+            says_so
+            and events[row] in ("", PAYMENT, words.VOID)
+            and (is_own_event or amount(row) < 0)
+        ):
+            undoing[references[row], abs(amount(row))] = row
+    for row in _rows_with(references, {reference for reference, _ in undoing} - {""}):
+        is_paid = row not in voids and events[row] in ("", PAYMENT)
+        if is_paid and (by := undoing.pop((references[row], amount(row)), None)) is not None:
+            yield row, by
+
+
+def _with_amounts_given_back(columns: Columns, body: Body) -> Iterator[int]:
+    outcomes = body.cells.get(-1 if columns.dispute_status is None else columns.dispute_status)
+    for cells in (body.cells[at] for at in columns.given_back):
+        for row in _rows_with(cells, set(filter(_size, set(cells)))):
+            if not outcomes or cell_text(outcomes[row]).lower() != "won":
+                yield body.lines[row]
+
+
+def _size(cell: Cell) -> Decimal:
+    """Near enough to compare the cells of one file, before its decimal mark is known."""
+    number = read_number(cell)
+    return Decimal((number and (number.point or number.comma)) or 0)
 
 
 def not_understood(header: Header, column: int, line: int, cell: Cell) -> InputError:
@@ -69,8 +120,11 @@ def _statuses(
 ) -> list[str | None]:
     """None for a value that is not understood. Empty where the column holds no statuses."""
     known = header.settings.meanings(words.SETTLED) + header.layout.statuses
+    name = words.squeezed(header.names[column])
+    if re.fullmatch(DAY_OF_FAILURE, name):
+        return [words.VOID if re.search("[1-9]", cell_text(x)) else words.SETTLED for x in cells]
     # A column of yes and no, such as "Captured", says its own name or the opposite.
-    if said := words.meaning(known, words.squeezed(header.names[column]).removeprefix("is")):
+    if said := words.meaning(known, name.removeprefix("is")):
         known = (
             (words.YES, said),
             (words.NO, words.SETTLED if said == words.VOID else words.PENDING),

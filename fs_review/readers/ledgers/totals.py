@@ -10,6 +10,7 @@ from fs_review.readers.ledgers.body import BALANCE_WORDS, RECORD, TOTAL, Body, S
 from fs_review.readers.ledgers.columns import Columns
 from fs_review.readers.ledgers.currencies import currency_code, format_amount
 from fs_review.readers.ledgers.header import Header
+from fs_review.readers.ledgers.layouts import PLAIN
 from fs_review.readers.ledgers.words import VOID
 from fs_review.readers.tables import Cell, cell_text
 from fs_review.readers.tables.numbers import Mark, read_number
@@ -37,16 +38,23 @@ def unreached_totals(
         code = next(filter(None, codes), rows[0].currency if rows else "")
         amount = round((_value(voids.cells[column][row], mark) or 0) * header.scale(column, code))
         between[bisect(lines, line)][code, VOID, amount > 0] += amount
+    # Where there are fees, a running balance moves by less than the amounts.
+    has_fees = header.layout is not PLAIN or header.matching([".*(fee|commission).*|net.*"])
+    running = [] if has_fees else header.matching(["(running)?balance|saldo|solde"])
     whole, so_far, opening = Sums(), Sums(), None
     for sums in between:
         whole.update(sums)
     for total, before, after in zip(totals, between, between[1:], strict=False):
         so_far.update(before)
         texts = list(map(cell_text, total.cells))
-        label = next((x for x in texts if x and not (read_number(x) or currency_code(x))), "")
+        labels = [x for x in texts if x and not (read_number(x) or currency_code(x))] or [""]
+        label = next(filter(BALANCE_WORDS.fullmatch, labels), labels[0])
         named = {currency_code(word) for text in texts for word in text.split()}
         is_partial = not _OF_ALL_ROWS.fullmatch(label) or len(columns.figures) > 1
-        for cell in _stated(total, columns, header.line):
+        stated = _stated(total, columns, header.line)
+        if BALANCE_WORDS.fullmatch(label) and not any(_value(cell, mark) for cell in stated):
+            stated = [total.cells[at] for at in running[:1] if at < len(texts)] or stated
+        for cell in stated:
             if (value := _value(cell, mark)) is None or _OF_NO_ROWS.match(label):
                 continue
             if BALANCE_WORDS.fullmatch(label):

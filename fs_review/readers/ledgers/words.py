@@ -57,6 +57,9 @@ STATUSES = (
 )
 PAYPAL_STATUSES = (("s|f|v|reversed|placed", SETTLED), ("p", PENDING), ("d", VOID))
 
+# Of the rows that moved no money, those that may cancel another row.
+UNDOING = "void(ed)?|cancell?ed|reversed|reverted|returned|bounced"
+
 # Types of rows that together settle one ledger row.
 IN_PARTS = ".*instal+ment.*|partialcapture"
 # Types that a file with no minus signs writes as positive, though they are money out.
@@ -64,6 +67,7 @@ OUTGOING = "debit|dr|withdrawal"
 EVENTS = (
     ("payments?|sales?|charges?|captured?|settle(d|ment)|purchase|instal+ment", books.PAYMENT),
     ("partialcapture|(sales)?receipt|invoice|order|donation|subscription|renewal", books.PAYMENT),
+    ("zahlung|paiement|pago|pagamento|betaling", books.PAYMENT),
     (
         "(partial|payment|card)?refund(s|ed)?|return|credit(note|memo)|(ruck)?erstattung",
         books.REFUND,
@@ -80,9 +84,14 @@ EVENTS = (
     (".*reservedfunds|(payout)?minimumbalance.*", books.RESERVE_HOLD),
     ("(currency)?conversion", books.CONVERSION),
     (f"(pre|re)?auth(ori[sz](ation|ed|e)|only)?|verification|(.*ed)?({_FAILED}).*", VOID),
+    (
+        "(?!.*fee).*(refund|rembours|reembolso|rimborso).*|(ach|sepa|che(ck|que))return",
+        books.REFUND,
+    ),
     # These say how a row was paid, or in which direction, and not what it is.
     ("-?|deposit|withdrawal|ach|wire|che(ck|que)|cash|pos|atm|(bank|wire|sepa)transfer", ""),
     ("(direct)?(debit|credit)|dr|cr|(credit|debit)?card(payment)?|sepa|bacs|standingorder", ""),
+    ("achcredit|visa|mastercard|amex|americanexpress|discover|maestro", ""),
 )
 STRIPE_EVENTS = (
     ("partialcapturereversal", UNCAPTURED),
