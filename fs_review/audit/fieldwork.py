@@ -42,7 +42,10 @@ class Fieldwork:
     def score(self, submission: dict[str, Any]) -> Grade:
         lines = lines_or_variable(submission)
         if isinstance(lines, str):
-            lines = SUBMIT_ADJUSTMENTS.validate({"lines": self._python.value(lines)})["lines"]
+            held = SUBMIT_ADJUSTMENTS.validate({"lines": self._python.value(lines)})
+            if "lines" not in held:
+                raise InvalidSubmission(f"{lines} is None or blank, and must be a list of lines")
+            lines = held["lines"]
         grade = self._key.grade(lines)
         spent = {procedure: hours / 100 for procedure, hours in self._spent.items()}
         hours = {"hours": self._engagement.hours / 100, "hours_spent": spent}

@@ -13,7 +13,7 @@ from fs_review.core.tools import Tool
 ERROR_PREFIX = "Error: "
 MAX_CALLS = 500
 # The same for every grade: the key goes in the details, which the model does not see.
-_GRADED = "Submission received. The episode is over."
+GRADED = "Submission received. The episode is over."
 _OVER = f"{ERROR_PREFIX}the episode is over, so this call was not run."
 
 StepError = Literal["unknown_tool", "bad_arguments", "limit", "already_finished"]
@@ -138,7 +138,7 @@ class Episode:
                 text = f"{text.rstrip('.')}. Nothing was graded; call {name} again."
             return Step(text, error="limit" if isinstance(error, LimitReached) else "bad_arguments")
         self._submission = valid
-        return Step(_GRADED, True, grade.reward, grade.details)
+        return Step(GRADED, True, grade.reward, grade.details)
 
     def _after_the_end(self, last: Step, name: str, arguments: object) -> Step:
         """A client whose reply was lost sends its submission again, and must get its grade."""

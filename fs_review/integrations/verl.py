@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from fs_review.catalog import Catalog
+from fs_review.core.episode import GRADED
 from fs_review.core.errors import EnvironmentFault
 from fs_review.core.spec import Spec
 from fs_review.core.task import Task
@@ -36,6 +37,11 @@ def compute_score(
         task = task_of(ground_truth, tasks)
         # In verl's tool agent only a call submits. Its text may hold one that was cut off.
         had_tools = task.working_tools and "tool_rewards" in extra_info
+        if "tool_selection" in extra_info and not had_tools and _shows_calls(task, solution_str):
+            raise EnvironmentFault(
+                "this reward manager drops what the tools report, so the episode cannot be scored;"
+                " set reward.reward_manager.name to naive, rate_limited or remote"
+            )
         grade = grade_reply(task, "" if had_tools else solution_str)
         outcome = {"reward": grade.reward, "well_formed": "invalid" not in grade.details}
     if "fault" in outcome:
@@ -46,6 +52,11 @@ def compute_score(
         "acc": float(reward == 1),
         "well_formed": float(outcome["well_formed"]),
     }
+
+
+def _shows_calls(task: Task, transcript: str) -> bool:
+    signs = (GRADED, *(tool.name for tool in task.working_tools))
+    return bool(task.working_tools) and any(sign in transcript for sign in signs)
 
 
 def task_of(spec: str, tasks: str | None) -> Task:

@@ -97,6 +97,7 @@ def test_no_clock_or_chance_reaches_the_output(episode):
         ("missing", "NameError"),
         ("sql('SELECT 1')", "not the name of a variable"),
         ("number", "lines must be array"),
+        ("nothing", "must be a list of lines"),
         ("function", "cannot be read"),
         ("lopsided", "sum to 5"),
     ],
@@ -105,7 +106,8 @@ def test_a_bad_variable_is_not_graded(episode, variable, cause):
     line = {"entry": "E100001", "account": "1000", "amount_minor": 5}
     run(
         episode,
-        f"number = 3\nfunction = lambda: 1\nlopsided = [{line}]\nkey = {task(1).answer['lines']}",
+        "number = 3\nnothing = [].sort()\nfunction = lambda: 1\n"
+        f"lopsided = [{line}]\nkey = {task(1).answer['lines']}",
     )
     step = episode.call("submit_adjustments", {"variable": variable})
     assert not step.finished and cause in step.text

@@ -132,6 +132,16 @@ def test_verls_reward_is_that_of_the_text_or_else_of_the_tools():
         compute_score("", answer, spec, {"fs_review": {"fault": "ours"}})
 
 
+def test_a_reward_manager_that_drops_the_tools_outcome_is_refused():
+    task = load_task("fs-audit", "train-1", 0)
+    with task.start() as episode:
+        transcript = episode.call("submit_adjustments", {"lines": []}).text + json.dumps(
+            task.answer
+        )
+    with pytest.raises(RuntimeError, match="reward manager"):
+        compute_score("", transcript, json.dumps(task.spec), {"tool_selection": ["run_python"]})
+
+
 @slow
 def test_verls_own_classes_load_play_and_score_an_export(tmp_path):
     python = programs_of("FS_REVIEW_VERL_VENV", "verl") / "python"
