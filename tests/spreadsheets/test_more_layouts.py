@@ -146,6 +146,58 @@ CASES = {
         1020,
         CASH,
     ),
+    "key figures above the statement": (
+        "Balance sheet\n,2024\nKey figures\nTotal assets,900\nTotal equity,500\nAssets\nCash,450\n"
+        "Equipment,450\nTotal assets,900.00\nLiabilities\nLoan,400\nTotal liabilities,400\nEquity\n"
+        "Share capital,500\nTotal equity,500\n",
+        "900.00",
+        UNBALANCED,
+    ),
+    "key figures below the statement": (
+        f"{BALANCE}Summary\nTotal assets,11685\nTotal liabilities,5140\nTotal equity,6545\n",
+        10435,
+        CASTING,
+    ),
+    "bare totals above their lines": (
+        "Balance sheet\n,2024\nAssets,1900\n  Cash,1200\n  Equipment,700\nLiabilities,800\n"
+        "  Payables,230\n  Loan,570\nEquity,1100\n  Share capital,150\n  Retained earnings,950\n",
+        570,
+        CASTING,
+    ),
+    "a consolidated column": (
+        "Balance sheet\n,Parent,Sub,Eliminations,Consolidated\nCash,310,120,,430\n"
+        "Due from Sub,80,,-80,0\nTotal assets,390,120,-80,430\nTotal liabilities,140,80,-80,140\n"
+        "Total equity,250,40,,290\n",
+        310,
+        "cross_casting_error",
+    ),
+    "variances that are favourable or adverse": (
+        "Income statement\n,Actual,Budget,Variance\nSales,1200,1100,100\n"
+        "Cost of sales,700,660,(40)\nGross profit,500,440,60\nWages,315,310,(5)\n"
+        "Net income,185,130,55\n",
+        315,
+        CASTING,
+    ),
+    "shares of revenue with no heading": (
+        "Income statement\n,Month,,Year to date,\nSales,8000,100.00,90000,100.00\nExpenses\n"
+        "Wages,2010,25.13,24040,26.71\nRent,810,10.13,9050,10.06\n"
+        "Total expenses,2820,35.25,33090,36.77\nNet income,5180,64.75,56910,63.23\n",
+        9050,
+        CASTING,
+    ),
+    "a charity's funds": (
+        "Balance sheet\n,2024\nCash,1450\nCreditors,100\nTotal net assets,1350\n"
+        "Restricted funds,390\nUnrestricted funds,960\nTotal charity funds,1350.00\n",
+        "1350.00",
+        UNBALANCED,
+    ),
+    "net assets twice": (
+        "Statement of assets and liabilities\n,2024\nInvestments,9450\nCash,350\n"
+        "Total assets,9800\nTotal liabilities,300\nNet assets,9500\nNet assets consist of\n"
+        "Paid-in capital,8000\nDistributable earnings,1500\nNet assets,9500.00\n",
+        "9500.00",
+        UNBALANCED,
+    ),
 }
 
 

@@ -15,6 +15,7 @@ _SINGLE = (
     *("accrued", "deferred_revenue", "tax_payable", "dividends_payable", "capex_payable"),
     *("apic", "treasury", "retained_earnings", "aoci"),
 )
+_LONGEST_SUMMARY = 8
 _OWED = re.compile(
     r"liabilit|creditors|provisions?\b|payable|borrowings|loans?\b|deferred tax|accruals"
 )
@@ -29,6 +30,7 @@ _AFTER = {
 
 
 def read_balance_sheet(draft: Draft) -> None:
+    _set_summary_apart(draft)
     _give_totals(draft)
     _give_unnamed_totals(draft)
     totals = [entry for entry in draft.amounts if entry.line.role]
@@ -45,6 +47,22 @@ def read_balance_sheet(draft: Draft) -> None:
         owed.line.role = None
     for name in (*_SUMMED, *_SINGLE):
         draft.give(roles.of("balance", name), lines, every=name in _SUMMED or draft.is_tagged)
+
+
+def _set_summary_apart(draft: Draft) -> None:
+    """A few key figures above or below the statement repeat its totals, and must not stand in."""
+    paragraphs: list[list[Entry]] = [[]]
+    for entry in draft.amounts:
+        paragraphs += [[]] * (entry.follows_heading or entry.after_gap)
+        paragraphs[-1].append(entry)
+    with_assets = [x for x in paragraphs if any(entry.means("total_assets") for entry in x)]
+    claims = ("total_liabilities", "total_equity", "net_assets")
+    short = [x for x in with_assets if len(x) <= _LONGEST_SUMMARY and x[0].means("total_assets")]
+    summaries = [x for x in short if any(entry.means(*claims) for entry in x)]
+    if len(with_assets) > 1 and len(summaries) == 1 and not draft.is_tagged:
+        for entry in summaries[0]:
+            entry.is_memo = True
+        draft.note(f"the lines from “{summaries[0][0].name}” are a summary, and are not checked")
 
 
 def _give_totals(draft: Draft) -> None:
@@ -68,6 +86,10 @@ def _give_totals(draft: Draft) -> None:
         equity = [net]
     elif not claims and not net and equity and equity[0].key == "total net assets" and has_more:
         net, *equity = equity
+        net.line.role = roles.NET_ASSETS
+    if len(nets := draft.having("net_assets")) == 2 and not (claims or equity):
+        # A fund prints its net assets again, as the total of what they consist of.
+        net, *equity = nets
         net.line.role = roles.NET_ASSETS
     if net and not equity and closes and last.place > net.place:
         # Capital and reserves often end in a total with no label, or in "Closing capital".

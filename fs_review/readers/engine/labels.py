@@ -140,7 +140,8 @@ _LINES = {
     ),
     "total_equity": (
         rf"total (for )?(.* )?{_EQUITY}( attributable .*)?|{_EQUITY}( total| attributable .*)?"
-        rf"|total (attributable to .*|net assets|capital|funds|equity (gross|incl\w*) .*)"
+        rf"|total (attributable to .*|net assets|capital|equity (gross|incl\w*) .*)"
+        r"|total (charity )?funds"
         rf"|(?!.*\b(other|on|to|in|of|average)\b).* {_HOLDERS} equity"
     ),
     "net_assets": r"net (assets|liabilities)( employed)?|total assets less (total )?liabilities",

@@ -102,16 +102,15 @@ def _breakdowns(draft: Draft) -> Iterator[Sum]:
     for at, total in enumerate(draft.entries):
         if total not in amounts or total.formula or total.means("balance"):
             continue
-        if total.place in headed and not total.is_total:
+        is_standard = total.start == total.place
+        if total.place in headed and not (total.is_total or is_standard):
             continue
         following = (draft.entries[below] for below in range(at + 1, len(draft.entries)))
         depth = total.line.indent
         under = [*takewhile(lambda x, depth=depth: x.line.indent > depth, following)]  # type: ignore[misc]
         parts = [x for x in under if x in amounts and x.line.indent <= under[0].line.indent]
         # Data vendors print an outline, with every total above its parts.
-        is_outline = draft.source is Source.DIGEST or (
-            total.is_total and total.start == total.place
-        )
+        is_outline = draft.source is Source.DIGEST or is_standard
         for count in [len(parts)] if is_outline else range(2, min(len(parts), LONG_SUM) + 1):
             run = tuple(parts[:count])
             # Cost, less depreciation, then the net amount would fit this shape too.

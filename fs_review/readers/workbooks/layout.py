@@ -16,7 +16,7 @@ from fs_review.readers.workbooks.mapping import IGNORE, Mapping
 
 _NO_FIGURES = re.compile(
     r"(.* )?notes?( no| ref)?|refs?|references?|(account |acct |gl )?(code|no|number)|sch(edule)?"
-    r"|line|row|page|comments?|remarks?|level|indent"
+    r"|line|row|page|comments?|remarks?|level|indent|(.* )?var(iance)?"
 )
 _NOT_GIVEN = re.compile(r"n[/.]?[am]\.?|none|nan|null", re.IGNORECASE)
 _STATUS = re.compile(r"\W*(un)?(audited|actuals?|restated|budget|forecast)\W*|-", re.IGNORECASE)
@@ -176,7 +176,10 @@ def _holds_amounts(at: int, headers: dict[int, str], body: list[Record], mapping
         return not is_ignored and not _NO_FIGURES.fullmatch(labels.plain(header))
     # Note numbers with no header: a few small numbers, before the first column that has one.
     is_small = all(re.fullmatch(r"\d\d?(\.\d)?", x.items[at].text) for x in body if at in x.items)
-    return not (is_small and at == min(headers) and any(headers.values()))
+    # Shares of revenue with no % sign: revenue itself is 100.00, beside its amount.
+    beside = (row.items[at].text for row in body if {at - 1, at} <= row.items.keys())
+    is_share = headers.get(at - 1) and any(re.fullmatch(r"100[.,]0+", text) for text in beside)
+    return not (is_share or (is_small and at == min(headers) and any(headers.values())))
 
 
 def _share_a_period(headers: dict[int, str], *columns: int) -> bool:

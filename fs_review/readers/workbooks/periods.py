@@ -47,6 +47,8 @@ class Calendar:
         keys = [labels.plain(header) for header in headers]
         draft.money_columns = [at for at, key in enumerate(keys) if not labels.counts_shares(key)]
         draft.total_columns = [at for at in draft.money_columns if _is_total(keys[at])]
+        if any(key.startswith("elim") for key in keys):
+            draft.total_columns = draft.total_columns or draft.money_columns[-1:]
         dated = sum(bool(read_period(x).year or _PRIOR.fullmatch(labels.plain(x))) for x in headers)
         is_face = draft.kind in ("balance", "income", "comprehensive", "cash_flow")
         if is_face or len(keys) == 1 or 2 * dated >= len(keys):
