@@ -1,6 +1,6 @@
 """The tokens that solving fs-audit's level 1 reads: python -m benchmarks.audit_tokens
 
-It needs `tokenizers`. The solver has only the four tools, so it reads the books through queries.
+It needs `tokenizers<1`. The solver has only the four tools, so it reads the books through queries.
 """
 
 import json

@@ -2,7 +2,7 @@
 
     python -m benchmarks.tokens [--tokenizer NAME] [--tasks N]
 
-It needs `tokenizers`. The solver is that of `export --format sft`.
+It needs `tokenizers<1`. The solver is that of `export --format sft`.
 """
 
 import argparse
