@@ -42,7 +42,8 @@ class Tasks:
     async def apply(self, spec: Spec, function: Callable[[Task], T]) -> T:
         """`function(task)`, off the event loop. A quick task is built again, to have it whole."""
         if not self.catalog.split(spec.environment, spec.split).slow:
-            return await asyncio.to_thread(lambda: function(self.catalog.build(spec)))
+            job = self._threads.submit(lambda: function(self.catalog.build(spec)))
+            return await asyncio.wrap_future(job)
         task = await self.acquire(spec)
         try:
             return await asyncio.wrap_future(self._threads.submit(function, task))

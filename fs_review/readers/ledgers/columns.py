@@ -55,12 +55,12 @@ class Columns:
         # The columns of the amount that the customer paid and of its currency, or none.
         self.original = [found[0] for found in paid] if is_settled and all(paid) else []
 
-        self.coded = {*self.currencies, self.type, self.sign, *self.statuses, *self.other_statuses}
-        self.coded.add(self.dispute_status)
+        statuses = (*self.statuses, *self.other_statuses, self.dispute_status)
+        self.coded = {*self.currencies, self.type, self.sign, *statuses}
         single = (self.id, self.description, self.refunded, self.fee, self.part, self.capture)
         lists = (*self.references, *self.other_references, *self.figures, *self.original)
-        lists += (*self.given_back,)
-        self.used = sorted(at for at in {*single, *lists, *self.coded} if at is not None)
+        used = {*single, *lists, *self.given_back, *self.coded}
+        self.used = sorted(at for at in used if at is not None)
 
 
 def unclear_reference(header: Header, candidates: list[int], why: str) -> InputError:

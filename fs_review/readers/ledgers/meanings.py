@@ -89,7 +89,7 @@ def _undone(
 
 
 def _with_amounts_given_back(columns: Columns, body: Body) -> Iterator[int]:
-    outcomes = body.cells.get(-1 if columns.dispute_status is None else columns.dispute_status)
+    outcomes = () if columns.dispute_status is None else body.cells[columns.dispute_status]
     for cells in (body.cells[at] for at in columns.given_back):
         for row in _rows_with(cells, {cell for cell in set(cells) if _size(cell)}):
             if not outcomes or cell_text(outcomes[row]).lower() != "won":
