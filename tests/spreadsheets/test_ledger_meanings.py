@@ -75,6 +75,7 @@ def with_column(name, first, second):
         (("Action", "Sale", "Refund"), "missing orphan"),
         (("Typ", "Zahlung", "Rückerstattung"), "missing orphan"),
         (("Action", "View", "View"), ""),
+        (("Kind,Action", "sale,View", "sale,View"), ""),
         (("Amount Captured", "100.00", "20.00"), "amount"),
         (("Total Refunded", "0.00", "20.00"), "orphan"),
         (("Chargeback Amount", "0.00", "30.00"), "doubt"),
@@ -116,6 +117,20 @@ def test_a_payment_that_is_taken_back_matches_nothing(outcome, name, rows, stand
     file = f"{TOP},{name}|A1,100,USD,{usual}|A2,{rows}"
     assert outcome(SALES, file) == ("" if stands else "missing")
     assert outcome(file, SALES) == ("" if stands else "orphan")
+
+
+@pytest.mark.parametrize(
+    ("name", "usual", "back"), [("status", "paid", "returned"), ("type", "sale", "void")]
+)
+def test_money_that_is_partly_taken_back_is_a_row(outcome, name, usual, back):
+    file = f"{with_column(name, usual, usual)}|A2,-10.00,USD,{back}"
+    assert outcome(file, file) == outcome(f"{SALES}|A2,-10.00,USD", file) == ""
+    assert outcome(SALES, file) and outcome(file, SALES) == "missing"
+
+
+def test_a_customers_final_balance_is_a_payment(outcome):
+    dated = f"{with_column('Date', '1/3/25', '1/3/25')}|Final balance,70.00,USD,2/3/25"
+    assert outcome(SALES, dated) == "orphan"
 
 
 def test_options_name_the_status_and_the_sign(outcome):

@@ -201,6 +201,11 @@ CASES = {
 }
 
 
+def test_key_figures_that_do_not_balance_are_not_set_aside(saved):
+    text = f"{BALANCE}Pro forma\nTotal assets,11775\nTotal liabilities,5140\nTotal equity,6545\n"
+    assert tie_out(read_spreadsheet(saved(text))).findings
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_layout_ties_out_and_shows_an_error(saved, name):
     text, figure, kind = CASES[name]

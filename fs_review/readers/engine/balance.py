@@ -60,6 +60,10 @@ def _set_summary_apart(draft: Draft) -> None:
     short = [x for x in with_assets if len(x) <= _LONGEST_SUMMARY and x[0].means("total_assets")]
     summaries = [x for x in short if any(entry.means(*claims) for entry in x)]
     if len(with_assets) > 1 and len(summaries) == 1 and not draft.is_tagged:
+        owed, equity = ([(1, x.line) for x in summaries[0] if x.means(name)] for name in claims[:2])
+        # Figures that do not balance are left in, to be reported.
+        if owed and equity and fit_lines(summaries[0][0].line, [*owed[-1:], *equity[-1:]]).failed:
+            return
         for entry in summaries[0]:
             entry.is_memo = True
         draft.note(f"the lines from “{summaries[0][0].name}” are a summary, and are not checked")

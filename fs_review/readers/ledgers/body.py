@@ -29,6 +29,7 @@ BALANCE_WORDS = re.compile(
     r"|(balance )?(brought|carried) forward|balance [bc]/?[fd]",
     re.IGNORECASE,
 )
+_AT_EITHER_END = re.compile("(?i)opening|closing|beginning|ending|starting|forward| [bc]/?[fd]$")
 _TOTAL_STEMS = ("tota", "sum", "gesamt", "balance", "saldo", "solde", "合")
 _BATCH = 512
 # What is left of 1,234.50 or 12,50 when a comma without quotes cuts it.
@@ -199,9 +200,9 @@ class _Judge:
         """A bank dates its opening balance, and may print it in a column of running balances."""
         labels = [text for text in texts if BALANCE_WORDS.fullmatch(text)]
         if any(texts[at] for at in self._columns.figures if not is_nil(texts[at])):
-            # "Balance" alone may be the rest of what a customer owed.
+            # "Balance" or "Final balance" may be the rest of what a customer owed.
             is_unnamed = all(texts[at] in ("", *labels) for at in self._naming)
-            return is_unnamed and any(" " in label for label in labels)
+            return is_unnamed and any(map(_AT_EITHER_END.search, labels))
         return bool(labels)
 
     def _is_line_item(self, texts: list[str]) -> bool:

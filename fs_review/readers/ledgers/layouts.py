@@ -197,7 +197,9 @@ PLAIN = Layout(
     type=(
         "event(type)?",
         "(transaction|txn|entry|record)?type",
-        "kind|reportingcategory|action|typ|tipo",
+        "kind|reportingcategory",
+        "typ|tipo",
+        "action",
     ),
     status=(
         f"(payment|transaction(al)?|txn|charge|capture|settlement|financial|booking)?({_STATUS})",

@@ -52,7 +52,11 @@ def sift(header: Header, columns: Columns, body: Body) -> Sifted:
     }
     if voids and header.layout is PLAIN and columns.references:
         for row, by in _undone(columns, body, events, voids):
-            reasons[row] = f"taken back on line {body.lines[by]}"
+            if row == by:
+                del reasons[row]
+                events[row] = REFUND if any(events) else ""
+            else:
+                reasons[row] = f"taken back on line {body.lines[by]}"
     if reasons:
         events = [event for row, event in enumerate(events) if row not in reasons]
     return Sifted(body.without(reasons), body.only(sorted(reasons)), events, unknown, given_back)
@@ -63,7 +67,8 @@ def _undone(
 ) -> Iterator[tuple[int, int]]:
     """Each payment that a row such as "void", or "returned" with a minus, takes back, and that row.
 
-    A payment that was voided and then made again has neither that type nor a minus.
+    A payment that was voided and then made again has neither that type nor a minus. A row with a
+    minus that takes back only some of a payment is paired with itself: it did move money.
     """
     references, money = body.cells[columns.references[0]], columns.money[0]
 
@@ -82,10 +87,17 @@ def _undone(
             and (is_own_event or amount(row) < 0)
         ):
             undoing[references[row], abs(amount(row))] = row
+    standing = set()
     for row in _rows_with(references, {reference for reference, _ in undoing} - {""}):
-        is_paid = row not in voids and events[row] in ("", PAYMENT)
-        if is_paid and (by := undoing.pop((references[row], amount(row)), None)) is not None:
+        if row in voids or events[row] not in ("", PAYMENT):
+            continue
+        if (by := undoing.pop((references[row], amount(row)), None)) is not None:
             yield row, by
+        elif amount(row) > 0:
+            standing.add(references[row])
+    yield from (
+        (by, by) for by in undoing.values() if references[by] in standing and amount(by) < 0
+    )
 
 
 def _with_amounts_given_back(columns: Columns, body: Body) -> Iterator[int]:
